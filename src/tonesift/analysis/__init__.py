@@ -1,0 +1,1 @@
+"""Studies, audits and summaries."""

@@ -1,0 +1,1 @@
+"""tonesift inside other libraries."""

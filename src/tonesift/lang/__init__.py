@@ -1,0 +1,1 @@
+"""Each language's rules and word lists."""

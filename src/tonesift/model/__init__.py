@@ -1,0 +1,1 @@
+"""A fitted recipe: fit, score, explain, save, load."""
