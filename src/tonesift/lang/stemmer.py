@@ -47,6 +47,10 @@ class Snowball(Stemmer):
         return [stem or word for stem, word in zip(stems, words, strict=True)]
 
 
+def snowball_stemmer(algorithm: str) -> Callable[[WordLists | None], Stemmer]:
+    return lambda _lists: Snowball(algorithm)
+
+
 class FunctionStemmer(Stemmer):
     def __init__(self, function: Callable[[str], str]) -> None:
         super().__init__()
