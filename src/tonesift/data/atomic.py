@@ -1,0 +1,33 @@
+"""Write a file so that its name never holds half of it."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tonesift.errors import DataError
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A temporary path beside `path`: renamed over it on success, removed on any failure or interrupt."""
+    target = Path(path).resolve()  # write through a link, not over it
+    if target.exists() and not target.is_file():
+        raise DataError(f"Cannot write {str(path)!r}: it is a folder or a device. Name a file.")
+    temporary = target.with_name(f".{target.stem[:40]}.{os.urandom(6).hex()}.part{target.suffix}")
+    try:
+        temporary.touch(exist_ok=False)
+    except FileNotFoundError:
+        raise DataError(f"Cannot write {str(path)!r}: its folder does not exist. Create it first.") from None
+    except OSError as error:
+        raise DataError(f"Cannot write {str(path)!r}: {error.strerror}. Name another place.") from None
+    try:
+        yield temporary
+        with temporary.open("r+b") as written:
+            os.fsync(written.fileno())  # a full disk may only show here
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
