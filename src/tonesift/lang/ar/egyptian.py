@@ -1,0 +1,7 @@
+"""The Egyptian stemmer."""
+
+from tonesift.lang.ar.light import Light
+
+
+class Egyptian(Light):
+    learns = True
