@@ -1,0 +1,38 @@
+"""Keep the rows that --where asks for."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from tonesift.data.columns import column, strings_of
+from tonesift.data.labels import label_key
+from tonesift.errors import DataError, nearest
+
+
+def matching(frame: pl.DataFrame, where: str | Sequence[str]) -> pl.Series:
+    """True for each row that meets the conditions, "COL=VALUE" or "COL!=VALUE".
+
+    Several values for one column are alternatives. Values are compared as labels are.
+    """
+    conditions = [where] if isinstance(where, str) else list(where)
+    groups: dict[tuple[str, bool], list[str]] = {}
+    for condition in conditions:
+        name, equals, value = condition.partition("=")
+        if not equals or not name.strip(" !"):
+            raise DataError(
+                f"--where {condition!r} is not COL=VALUE or COL!=VALUE, as in --where split=train."
+            )
+        groups.setdefault((column(frame, name.removesuffix("!")), name.endswith("!")), []).append(value)
+    kept = pl.repeat(True, frame.height, eager=True)
+    for (name, negated), values in groups.items():
+        cells = strings_of(frame[name]).fill_null("")
+        keys, distinct = set(map(label_key, values)), cells.unique(maintain_order=True)
+        spellings = [cell for cell in distinct if label_key(cell) in keys]
+        if not spellings and not negated and frame.height:
+            raise DataError(
+                f"No row has {name}={values[0]!r}. {nearest(values[0], distinct.head(30).str.head(60))}"
+            )
+        kept &= cells.is_in(spellings) != negated
+    if frame.height and not kept.any():
+        raise DataError(f"No row meets all of {', '.join(map(repr, conditions))}. Leave out a --where.")
+    return kept

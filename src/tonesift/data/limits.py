@@ -1,0 +1,8 @@
+"""The stated limits. docs/files.md lists them."""
+
+MAX_ROW_CHARACTERS = 32_000_000
+MAX_COLUMNS = 16_384
+MAX_CLASSES = 100
+MAX_JSON_DEPTH = 100
+XLSX_ROWS = 1_048_576
+XLSX_CELL_CHARACTERS = 32_767

@@ -1,0 +1,55 @@
+"""What a column's name says about its cells."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache
+from importlib.resources import files
+
+_LONGEST_NAME = 200
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_SAME_LETTER = str.maketrans("ıةى", "iهي")
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a name, without case, accents or the Arabic article."""
+    spaced = unicodedata.normalize("NFKD", _CAMEL_HUMP.sub(" ", name[:_LONGEST_NAME])).casefold()
+    bare = "".join(letter for letter in spaced if not unicodedata.combining(letter))
+    return [word.removeprefix("ال") for word in _WORD.findall(bare.translate(_SAME_LETTER))]
+
+
+@cache
+def word_lists() -> dict[str, list[str]]:
+    lists = tomllib.loads(files("tonesift.data").joinpath("names.toml").read_text(encoding="utf-8"))
+    return {role: words.split() for role, words in lists.items()}
+
+
+@cache
+def _role_of_word() -> dict[str, str]:
+    return {words_of(word)[0]: role for role, words in word_lists().items() for word in words}
+
+
+def roles_of(name: str) -> list[str | None]:
+    """Each word's list in names.toml."""
+    return [_role_of_word().get(word) for word in words_of(name)]
+
+
+def role_of(name: str) -> str | None:
+    """What the column holds: `review_id` an id, `review_title` side text, `sentiment_text` text."""
+    roles = roles_of(name)
+    if len(roles) > 4:  # a survey's question, in which "no" or "time" means nothing
+        return "text" if "text" in roles else None
+    if {"text", "label"} <= set(roles) <= {"text", "label", "qualifier"}:
+        return "text" if roles[-1] == "text" else "label"
+    order = ("id", "other", "rating", "label", "side_label", "side_text", "text")
+    return next((role for role in order if role in roles), "other" if roles == ["qualifier"] else None)
+
+
+def is_column_name(cell: str) -> bool:
+    """Whether a cell is a usual name for a column, and not merely a text that holds such a word."""
+    roles = roles_of(cell)
+    if not roles or len(roles) > 4 or "polarity" in roles or cell.rstrip().endswith((".", "!", ":")):
+        return False
+    known = [role is not None for role in roles]
+    return all(known) or (any(known) and re.fullmatch(r"[^\W\d]+_\w+", cell.strip()) is not None)
