@@ -80,7 +80,7 @@ def _prune(
     row_space, leaves = np.zeros(len(targets), np.int64), np.zeros(len(targets), np.int64)
     node = 0
     while node != _NONE:
-        left, right = np.int64(tree.left[node]), np.int64(tree.right[node])
+        left, right = tree.left[node], tree.right[node]
         is_test = tree.feature[node] != LEAF
         if is_test and not (settled[left] and settled[right]):
             node = right if settled[left] else left

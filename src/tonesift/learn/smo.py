@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 _C = 1.0
 _TOLERANCE = 1e-3
 _PENALTY_SHARE = 0.1  # of a row's mean squared length
+_LEAST_PENALTY = 0.02
 _PASSES_PER_ROUND = 10
-_MOST_ROUNDS = 2000
+_MOST_ROUNDS = 2000  # bounds the time; text usually needs tens
+_RANDOM_MULTIPLIER = np.uint64(6364136223846793005)  # Knuth's, for the order of the rows
 
 
 def fit_smo(matrix: "sparse.csr_array", targets: Array, classes: int) -> tuple[Array, Array]:
@@ -37,13 +39,16 @@ def fit_smo(matrix: "sparse.csr_array", targets: Array, classes: int) -> tuple[A
     for pair, (first, second) in enumerate(pairs):
         rows = np.flatnonzero((targets == first) | (targets == second))
         signs[rows] = np.where(targets[rows] == second, 1.0, -1.0)
-        if abs(signs[rows].sum()) == len(rows):  # A class with no rows loses every vote.
+        seconds = np.count_nonzero(signs[rows] > 0)
+        if seconds in (0, len(rows)):  # A class with no rows loses every vote.
             bias[pair] = np.sign(signs[rows].sum())
             continue
         scaled_weights = np.zeros(features)
-        bias[pair] = _solve(csr, rows, signs, scaled_weights)
+        ideal_bias = _solve(csr, rows, signs, scaled_weights)[rows]
         weights[:, pair] = scaled_weights * scales
-        bias[pair] -= (weights[:, pair] * lows).sum()
+        # Hinge loss is least anywhere between these two, and SMO takes the middle.
+        middle = np.sort(ideal_bias)[seconds - 1 : seconds + 1].mean()
+        bias[pair] = middle - (weights[:, pair] * lows).sum()
     return weights, bias
 
 
@@ -93,46 +98,43 @@ def _dot(csr: tuple[Array, Array, Array], row: int, weights: Array) -> float:
 
 
 @kernel
-def _solve(csr: tuple[Array, Array, Array], rows: Array, signs: Array, weights: Array) -> float:
-    """Fit `weights` to `rows`, and return the bias."""
+def _solve(csr: tuple[Array, Array, Array], rows: Array, signs: Array, weights: Array) -> Array:
+    """Fit `weights` to `rows`, and return for each row the bias that would put it on its margin.
+
+    Each round checks every row, then descends on those that are not safely at a bound.
+    """
     indptr, columns, values = csr
     alphas, squares, ideal_bias = np.zeros(len(signs)), np.zeros(len(signs)), np.zeros(len(signs))
-    penalty = 0.0
+    penalty = _LEAST_PENALTY
     for row in rows:
         for entry in range(indptr[row], indptr[row + 1]):
             squares[row] += values[entry] * values[entry]
         penalty += _PENALTY_SHARE * squares[row] / len(rows)
-    penalty = max(penalty, 0.01)
-    active = np.empty(len(rows), np.int64)
+    active = np.zeros(len(rows), np.int64)
     bias, imbalance, random = 0.0, 0.0, np.uint64(1)
 
-    for _ in range(_MOST_ROUNDS):
-        # The bias that would put a row on its margin bounds the real one from below, above or both.
-        floor, ceiling = -np.inf, np.inf
+    for rounds in range(_MOST_ROUNDS + 1):
         for row in rows:
             ideal_bias[row] = signs[row] - _dot(csr, row, weights)
-            can_grow, can_shrink = alphas[row] < _C, alphas[row] > 0
-            if can_grow if signs[row] > 0 else can_shrink:
-                floor = max(floor, ideal_bias[row])
-            if can_shrink if signs[row] > 0 else can_grow:
-                ceiling = min(ceiling, ideal_bias[row])
-        if floor - ceiling <= 2 * _TOLERANCE and abs(imbalance) <= _TOLERANCE:
-            return (floor + ceiling) / 2
+        violation = _violation(rows, signs, alphas, ideal_bias)
+        if (violation <= 2 * _TOLERANCE and abs(imbalance) <= _TOLERANCE) or rounds == _MOST_ROUNDS:
+            break
 
-        size = 0
-        reach = max(floor - ceiling, 0)
+        size, reach = 0, max(violation, _TOLERANCE)
         for row in rows:
             slope = signs[row] * (bias - ideal_bias[row])
             if not ((alphas[row] == 0 and slope > reach) or (alphas[row] == _C and slope < -reach)):
                 active[size] = row
                 size += 1
 
+        # Outside this range the rows that were set aside matter again, and without them the bias runs away.
+        lowest, highest = bias - reach, bias + reach
         budget = _PASSES_PER_ROUND * len(rows)
-        while budget > 0:
+        while budget > 0 and lowest <= bias <= highest:
             budget -= size + 1
             worst, place = 0.0, 0
             while place < size:
-                random = random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+                random = random * _RANDOM_MULTIPLIER + np.uint64(1)
                 drawn = place + (np.int64(random >> np.uint64(33)) * (size - place) >> 31)
                 row = active[drawn]
                 active[drawn], active[place] = active[place], row
@@ -150,8 +152,22 @@ def _solve(csr: tuple[Array, Array, Array], rows: Array, signs: Array, weights: 
                     active[place] = active[size]
                     continue
                 place += 1
-            bias += penalty * imbalance
-            reach = worst
+            if worst <= abs(penalty * imbalance):  # Moving it before the alphas settle makes it oscillate.
+                bias += penalty * imbalance
             if worst <= _TOLERANCE / 2 and abs(imbalance) <= _TOLERANCE:
                 break
-    return bias
+            reach = worst
+    return ideal_bias
+
+
+@inline
+def _violation(rows: Array, signs: Array, alphas: Array, ideal_bias: Array) -> float:
+    """Each row bounds the bias from below, above or both. This is how far those bounds cross."""
+    floor, ceiling = -np.inf, np.inf
+    for row in rows:
+        can_grow, can_shrink = alphas[row] < _C, alphas[row] > 0
+        if can_grow if signs[row] > 0 else can_shrink:
+            floor = max(floor, ideal_bias[row])
+        if can_shrink if signs[row] > 0 else can_grow:
+            ceiling = min(ceiling, ideal_bias[row])
+    return floor - ceiling
