@@ -4,6 +4,7 @@ Every function takes `class_frequencies` (features, classes), the training docum
 each feature, and `class_sizes` (classes,), the training documents of each class.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -37,14 +38,16 @@ def qer_scores(class_frequencies: Array, class_sizes: Array) -> Array:
     holding, sizes = _present_classes(class_frequencies, class_sizes)
     p = (holding + 0.5) / (sizes + 1.0)
     q = (holding.sum(axis=1, keepdims=True) - holding + 0.5) / (sizes.sum() - sizes + 0.5)
-    with np.errstate(divide="ignore"):
-        scores: Array = (p + q) / np.abs(p - q)
+    scores: Array = (p + q) / np.abs(p - q)  # The unequal smoothing means that p is never exactly q.
     return scores[:, 1] if len(sizes) == 2 else scores.min(axis=1)
 
 
 def qer_floor(training_rows: int) -> int:
-    """The fewest training documents that must hold a feature before QER ranks it."""
-    return max(2, round(training_rows**0.5 / 8))
+    """The fewest training documents that must hold a feature before QER ranks it.
+
+    QER is a ratio, so with no floor its best features are rare words that happen to fall in one class.
+    """
+    return max(1, round(math.sqrt(training_rows) / 4))
 
 
 def info_gain_scores(class_frequencies: Array, class_sizes: Array) -> Array:
