@@ -33,6 +33,10 @@ class Vocabulary(NamedTuple):
         ids, first = intern(keys)
         return cls(words.take(first), keys[first], kinds[first]), ids
 
+    def respelt(self, words: Sequence[str]) -> "tuple[Vocabulary, Array]":
+        """With each word replaced: the new vocabulary, and each old word's id in it."""
+        return Vocabulary.of(Strings.of(words), self.kinds)
+
 
 @dataclass(frozen=True)
 class Tokens:
@@ -42,7 +46,8 @@ class Tokens:
     ids: Array
     offsets: Array
     negated: Array  # per token
-    spans: Array | None = None  # per token, if asked for: its bytes in the texts' buffer
+    spans: Array | None = None  # per token as first cut, if asked for: its bytes in the texts' buffer
+    origins: Array | None = None  # per token, once any are removed: its place among those first cut
 
     @property
     def rows(self) -> int:
@@ -52,14 +57,10 @@ class Tokens:
         """Only the tokens whose word is `wanted`."""
         if wanted.all():
             return self
-        kept = np.flatnonzero(wanted[self.ids])
-        spans = None if self.spans is None else self.spans[kept]
-        return Tokens(self.vocabulary, self.ids[kept], kept.searchsorted(self.offsets), self.negated[kept], spans)
-
-    def respelt(self, words: Sequence[str]) -> "Tokens":
-        """With each word of the vocabulary replaced."""
-        vocabulary, new_ids = Vocabulary.of(Strings.of(words), self.vocabulary.kinds)
-        return replace(self, vocabulary=vocabulary, ids=new_ids[self.ids])
+        kept = np.flatnonzero(wanted.take(self.ids))
+        origins = kept if self.origins is None else self.origins[kept]
+        offsets = kept.searchsorted(self.offsets)
+        return Tokens(self.vocabulary, self.ids[kept], offsets, self.negated[kept], self.spans, origins)
 
     def word_counts(self, rows: Array | None = None) -> Array:
         """How often each word occurs, in the given rows or in all."""

@@ -1,0 +1,140 @@
+"""The keys of word and character n-grams, and counting them by row."""
+
+import numpy as np
+
+from tonesift.features.sparse import Sparse
+from tonesift.kernels import Array, inline, kernel
+from tonesift.text.keys import EMPTY_KEY, combine, extend
+from tonesift.text.strings import Strings
+
+SHORTEST_LETTERS, LONGEST_LETTERS = 2, 5
+_NEGATED = np.uint64(0xA24BAED4963EE407)
+_EDGE = ord(" ")
+
+
+@inline
+def _term_key(key: np.uint64, negated: bool) -> np.uint64:
+    return combine(_NEGATED, key) if negated else key
+
+
+@kernel
+def _terms(ids: Array, negated: Array, keys: Array, numbers: Array, terms: Array, first: Array, term_keys: Array) -> int:
+    count = 0
+    for at in range(len(ids)):
+        slot = 2 * ids[at] + negated[at]
+        if numbers[slot] == 0:
+            first[count], term_keys[count] = at, _term_key(keys[ids[at]], negated[at])
+            count += 1
+            numbers[slot] = count
+        terms[at] = numbers[slot] - 1
+    return count
+
+
+def terms_of(ids: Array, negated: Array, keys: Array) -> tuple[Array, Array, Array]:
+    """A term is a word, negated or not. Each token's term, and each term's first token and key."""
+    most = 2 * len(keys)
+    terms, first, term_keys = np.empty(len(ids), np.int32), np.empty(most, np.int64), np.empty(most, np.uint64)
+    count = _terms(ids, negated, keys, np.zeros(most, np.int32), terms, first, term_keys)
+    return terms, first[:count], term_keys[:count]
+
+
+@kernel
+def _phrase_keys(ids: Array, offsets: Array, word_keys: Array, keys: Array) -> None:
+    for row in range(len(offsets) - 1):
+        end = offsets[row + 1]
+        for at in range(offsets[row], end):
+            key = word_keys[ids[at]]
+            for more in range(keys.shape[1]):
+                key = combine(key, word_keys[ids[at + more + 1]]) if at + more + 1 < end else EMPTY_KEY
+                keys[at, more] = key
+
+
+def phrase_keys(ids: Array, offsets: Array, word_keys: Array, longest: int) -> Array:
+    """(tokens, longest - 1): the 2-gram and 3-gram that begin at each token; EMPTY_KEY past a row's end."""
+    keys = np.empty((len(ids), longest - 1), np.uint64)
+    _phrase_keys(ids, offsets, word_keys, keys)
+    return keys
+
+
+@kernel
+def _letter_keys(words: Strings, negated: Array, keys: Array, offsets: Array) -> int:
+    data, starts, ends = words
+    count = 0
+    for word in range(len(starts)):
+        before, end = starts[word] - 1, ends[word]
+        seed = _term_key(_NEGATED, negated[word])
+        for begin in range(before, end):
+            if begin > before and data[begin] & 0xC0 == 0x80:
+                continue
+            key, letters = seed, 0
+            for at in range(begin, end + 1):
+                key = extend(key, data[at] if before < at < end else _EDGE)
+                if at + 1 >= end or data[at + 1] & 0xC0 != 0x80:
+                    letters += 1
+                    if letters >= SHORTEST_LETTERS:
+                        keys[count] = key
+                        count += 1
+                    if letters == LONGEST_LETTERS:
+                        break
+        offsets[word + 1] = count
+    return count
+
+
+def letter_keys(words: Strings, negated: Array) -> tuple[Array, Array]:
+    """The keys of each word's character n-grams, its edges included, and where each word's begin."""
+    most = (LONGEST_LETTERS - SHORTEST_LETTERS + 1) * (int((words.ends - words.starts).sum()) + words.size)
+    keys, offsets = np.empty(most, np.uint64), np.zeros(words.size + 1, np.int64)
+    return keys[: _letter_keys(words, negated, keys, offsets)], offsets
+
+
+def letter_names(word: str) -> list[str]:
+    """A word's character n-grams as text, in the order of their keys."""
+    edged, lengths = f" {word} ", range(SHORTEST_LETTERS, LONGEST_LETTERS + 1)
+    return [edged[at : at + length] for at in range(len(edged)) for length in lengths if at + length <= len(edged)]
+
+
+@inline
+def _bump(column: int, first: int, count: int, mask: int, places: Array, indices: Array, values: Array) -> int:
+    """Count one more of `column` in the row that begins at `first`. Places before that are stale."""
+    slot = np.uint64(column * 0x9E3779B1 >> 15 & mask)
+    while places[slot] > first:
+        if indices[np.uint64(places[slot] - 1)] == column:
+            values[np.uint64(places[slot] - 1)] += 1
+            return count
+        slot = np.uint64(np.int64(slot) + 1 & mask)
+    indices[np.uint64(count)], values[np.uint64(count)], places[slot] = column, 1, count + 1
+    return count + 1
+
+
+@kernel
+def _count(terms: Array, offsets: Array, spread: Array, columns: Array, phrases: Array) -> Sparse:
+    sizes = np.zeros(len(offsets), np.int64)
+    total = largest = 0
+    for row in range(len(offsets) - 1):
+        size = phrases.shape[1] * (offsets[row + 1] - offsets[row])
+        for at in range(offsets[row], offsets[row + 1]):
+            size += spread[terms[at] + 1] - spread[terms[at]]
+        total += size
+        sizes[row] = 16
+        while sizes[row] < 4 * size:
+            sizes[row] *= 2
+        largest = max(largest, sizes[row])
+    places, indptr = np.zeros(largest, np.int64), np.zeros(len(offsets), np.int64)
+    indices, values = np.empty(total, np.int32), np.empty(total, np.float32)
+    count = 0
+    for row in range(len(offsets) - 1):
+        first, end, mask = count, offsets[row + 1], sizes[row] - 1
+        for at in range(offsets[row], end):
+            for part in range(spread[terms[at]], spread[terms[at] + 1]):
+                if columns[part] >= 0:
+                    count = _bump(columns[part], first, count, mask, places, indices, values)
+            for more in range(min(phrases.shape[1], end - at - 1)):
+                if phrases[at, more] >= 0:
+                    count = _bump(phrases[at, more], first, count, mask, places, indices, values)
+        indptr[row + 1] = count
+    return Sparse(indptr, indices[:count], values[:count])
+
+
+def count(terms: Array, offsets: Array, spread: Array, columns: Array, phrases: Array | None = None) -> Sparse:
+    """Rows of counts. Term t stands for `columns[spread[t]:spread[t + 1]]`; a column of -1 is unknown."""
+    return _count(terms, offsets, spread, columns, np.empty((0, 0), np.int32) if phrases is None else phrases)

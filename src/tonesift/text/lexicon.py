@@ -1,0 +1,167 @@
+"""Finding a graded lexicon's words and phrases in tokens."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tonesift.errors import DataError
+from tonesift.kernels import Array, kernel
+from tonesift.text import negation
+from tonesift.text.affixes import READINGS, compile_affixes, read
+from tonesift.text.keys import KeyIndex, find
+from tonesift.text.steps import Speller
+from tonesift.text.strings import Strings
+from tonesift.text.tokens import Tokens
+
+_MOST_PATHS = 16  # partial phrases followed at once
+
+
+class Hits(NamedTuple):
+    """The entries found, in order. Row r's are `offsets[r]:offsets[r + 1]`."""
+
+    offsets: Array
+    spans: Array  # (hits, 2): the first token, and the one after the last
+    scores: Array  # with intensifiers applied
+    negated: Array
+    roles: Array  # per token
+
+    def covered(self) -> Array:
+        """Per token: is it part of a hit?"""
+        covered = np.zeros(len(self.roles), np.bool_)
+        _cover(self.spans, covered)
+        return covered
+
+
+@kernel
+def _cover(spans: Array, covered: Array) -> None:
+    for hit in range(len(spans)):
+        for at in range(spans[hit, 0], spans[hit, 1]):
+            covered[at] = True
+
+
+def scored(lines: Sequence[str]) -> tuple[list[str], list[float]]:
+    """The entries and scores of `entry<TAB>score` lines."""
+    entries, scores = [], []
+    for line in lines:
+        entry, _, typed = line.rpartition("\t")
+        try:
+            score = float(typed)
+        except ValueError:
+            score = math.nan
+        if not entry or not math.isfinite(score):
+            raise DataError(f"The lexicon line {line!r} needs an entry, a tab and a score such as -2.5.")
+        entries.append(entry)
+        scores.append(score)
+    return entries, scores
+
+
+def split_mark(word: str) -> tuple[str, str]:
+    """A word of an entry without its closing * or -, and that mark."""
+    return (word[:-1], word[-1]) if word[-1] in "*-" and word[-2:-1].isalnum() else (word, "")
+
+
+class Lexicon:
+    """A trie over units (a spelt word and its mark). The first nodes are the units themselves."""
+
+    def __init__(self, speller: Speller, lines: Sequence[str]) -> None:
+        self.speller = speller
+        entries, scores = scored(lines)
+        listed = list(zip(entries, scores, strict=True))
+        listed += [(entry.replace("'", ""), score) for entry, score in listed if "'t" in entry]
+        typed = list(dict.fromkeys(word for entry, _ in listed for word in entry.split()))
+        split = list(map(split_mark, typed))
+        spelt = speller.cut(Strings.of([word for word, _ in split])).tolist()
+        units: dict[tuple[str, str], int] = {}
+        paths = {
+            word: [units.setdefault((part, mark * (at == len(parts))), len(units)) for at, part in enumerate(parts, 1)]
+            for word, (_, mark), parts in zip(typed, split, spelt, strict=True)
+        }
+        edges: dict[int, int] = {}
+        node_scores: dict[int, float] = {}
+        for entry, score in listed:
+            node = -1
+            for word in entry.split():
+                for unit in paths[word]:
+                    node = unit if node < 0 else edges.setdefault(node << 32 | unit, len(units) + len(edges))
+            if node >= 0:
+                node_scores.setdefault(node, score)
+        edge_keys = np.fromiter(edges, np.uint64, len(edges))
+        self._edges = KeyIndex(edge_keys).slots
+        self._nodes = np.zeros((len(units) + len(edges), 2), np.float32)  # its score or NaN, and does it go on
+        self._nodes[:, 0] = np.nan
+        self._nodes[list(node_scores), 0] = list(node_scores.values())
+        self._nodes[edge_keys >> np.uint64(32), 1] = 1
+        self._units = len(units)
+        self._affixes = compile_affixes(speller, list(units))
+
+        words, factors = scored(speller.rules.intensifiers)
+        intensifiers, which = speller.listed(words)
+        self._intensifiers = KeyIndex(intensifiers.keys)
+        self._factors = np.append(np.array(factors)[which], 1).astype(np.float32)
+
+    def find(self, tokens: Tokens) -> Hits:
+        """At each token the longest entry wins. A negator inside a phrase negates nothing else."""
+        words, keys, _ = tokens.vocabulary
+        roles, most = self.speller.roles(tokens), len(tokens.ids)
+        offsets, spans = np.zeros(tokens.rows + 1, np.int64), np.empty((most, 2), np.int64)
+        scores, flipped = np.empty(most, np.float32), np.empty(most, np.bool_)
+        hits = Hits(offsets, spans, scores, flipped, roles)
+        factors = self._factors[self._intensifiers.find(keys)]
+        readings = read(words, self._affixes)
+        found = _match(tokens.ids, tokens.offsets, readings, factors, self._edges, self._nodes, self._units, hits)
+        governed = negation.scope(roles, tokens.offsets, *self.speller.rules.reach)
+        spans = spans[:found]
+        negated = flipped[:found] | governed[spans[:, 0]] | governed[spans[:, 1] - 1]
+        return Hits(offsets, spans, scores[:found], negated, roles)
+
+
+@lru_cache(maxsize=8)
+def lexicon(speller: Speller, lines: tuple[str, ...]) -> Lexicon:
+    return Lexicon(speller, lines)
+
+
+@kernel
+def _match(
+    ids: Array, offsets: Array, readings: Array, factors: Array, edges: Array, nodes: Array, units: int, hits: Hits
+) -> int:
+    hit_offsets, spans, scores, flipped, roles = hits
+    paths = np.empty((_MOST_PATHS, 2), np.int64)  # twice the node plus its flip, and the next token
+    count = 0
+    for row in range(len(offsets) - 1):
+        at, end = offsets[row], offsets[row + 1]
+        while at < end:
+            known = 0
+            while known < READINGS and readings[ids[at], known] >= 0:
+                paths[known, 0], paths[known, 1] = readings[ids[at], known], at + 1
+                known += 1
+            best, after, path = -1, at, 0
+            while path < known:
+                state, following = paths[path, 0], paths[path, 1]
+                path += 1
+                if following > after and not np.isnan(nodes[state >> 1, 0]):
+                    best, after = state, following
+                for place in range(READINGS if following < end and nodes[state >> 1, 1] else 0):
+                    reading = readings[ids[following], place]
+                    if reading < 0:
+                        break
+                    edge = find(edges, np.uint64(state >> 1 << 32 | reading >> 1))
+                    if edge >= 0 and known < _MOST_PATHS:
+                        paths[known, 0], paths[known, 1] = 2 * (units + edge) + ((state | reading) & 1), following + 1
+                        known += 1
+            if after > at + 1:
+                for inside in range(at, after):
+                    if negation.NEGATOR <= roles[inside] <= negation.NEGATOR_AFTER:
+                        roles[inside] = negation.PLAIN
+            if best >= 0 and nodes[best >> 1, 0] != 0:
+                factor = factors[ids[at - 1]] if at > offsets[row] else 1.0
+                if factor == 1 and after < end and roles[after] == negation.PLAIN:
+                    factor = np.sqrt(factors[ids[after]])  # It may belong to the next word instead.
+                spans[count, 0], spans[count, 1] = at, after
+                scores[count], flipped[count] = nodes[best >> 1, 0] * factor, best & 1
+                count += 1
+            at = max(after, at + 1)
+        hit_offsets[row + 1] = count
+    return count

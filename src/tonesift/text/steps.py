@@ -1,0 +1,121 @@
+"""The preprocessing steps of a recipe. After the cut, each is a look-up from word to word."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from tonesift.kernels import Array
+from tonesift.lang.language import Rules
+from tonesift.lang.stemmer import Stemmer
+from tonesift.recipe import PATTERNS, Recipe
+from tonesift.text import negation
+from tonesift.text.cutter import ARABIC_WORD, EMOTICON, KINDS, OTHER_MARK, PICTURE, PLACEHOLDER, WORD
+from tonesift.text.keys import KeyIndex
+from tonesift.text.strings import Strings
+from tonesift.text.tokens import Tokens, Vocabulary, tokenize
+
+_ROLE_OF_KIND = np.full(KINDS, negation.STOP, np.uint8)
+_ROLE_OF_KIND[[OTHER_MARK, PLACEHOLDER]] = negation.SILENT
+_ROLE_OF_KIND[[WORD, ARABIC_WORD]] = negation.PLAIN
+
+
+class Speller:
+    """Cuts texts, and word lists in just the same way."""
+
+    def __init__(self, rules: Rules, clean: bool, normalize: bool) -> None:
+        self.rules, self.clean, self.normalize = rules, clean, normalize
+
+    def cut(self, texts: Strings, *, spans: bool = False) -> Tokens:
+        return tokenize(texts, self.rules.spelling, clean=self.clean, normalize=self.normalize, spans=spans)
+
+    def listed(self, entries: Sequence[str]) -> tuple[Vocabulary, Array]:
+        """The entries that are one word, with or without their apostrophes, and which entry each is."""
+        tokens = self.cut(Strings.of([*entries, *(entry.replace("'", "") for entry in entries)]))
+        rows = np.flatnonzero(np.diff(tokens.offsets) == 1)
+        ids, first = np.unique(tokens.ids[tokens.offsets[rows]], return_index=True)
+        words, keys, kinds = tokens.vocabulary
+        return Vocabulary(words.take(ids), keys[ids], kinds[ids]), rows[first] % max(len(entries), 1)
+
+    @cached_property
+    def _special_words(self) -> tuple[KeyIndex, Array]:
+        lists = (self.rules.negators, self.rules.negators_after, self.rules.contrast)
+        words, entries = self.listed([word for words in lists for word in words])
+        roles = np.repeat([negation.NEGATOR, negation.NEGATOR_AFTER, negation.CONTRAST], list(map(len, lists)))
+        return KeyIndex(words.keys), np.append(roles[entries], negation.PLAIN).astype(np.uint8)
+
+    def roles(self, tokens: Tokens) -> Array:
+        """What each token does in its clause."""
+        index, roles = self._special_words
+        vocabulary = tokens.vocabulary
+        by_word: Array = np.maximum(_ROLE_OF_KIND[vocabulary.kinds], roles[index.find(vocabulary.keys)])
+        return by_word.take(tokens.ids)
+
+
+@lru_cache(maxsize=32)
+def speller(rules: Rules, clean: bool = True, normalize: bool = True) -> Speller:
+    return Speller(rules, clean, normalize)
+
+
+def speller_for(rules: Rules, recipe: Recipe) -> Speller:
+    return speller(rules, recipe.clean != "none", recipe.normalize)
+
+
+@dataclass(frozen=True)
+class Steps:
+    rules: Rules
+    recipe: Recipe
+    stemmer: Stemmer | None = None
+    stop_words: tuple[str, ...] = ()
+
+    @cached_property
+    def speller(self) -> Speller:
+        return speller_for(self.rules, self.recipe)
+
+    def stems(self, vocabulary: Vocabulary) -> tuple[Vocabulary, Array] | None:
+        return vocabulary.respelt(self.stemmer.stem(vocabulary.words.tolist())) if self.stemmer else None
+
+    def apply(self, tokens: Tokens, stems: tuple[Vocabulary, Array] | None = None) -> Tokens:
+        """The cut tokens after every step. `stems` saves working them out again."""
+        return [tokens, *(after for _, after in self.trace(tokens, stems))][-1]
+
+    def trace(self, tokens: Tokens, stems: tuple[Vocabulary, Array] | None = None) -> Iterator[tuple[str, Tokens]]:
+        """The name of each step that the recipe has, and the tokens after it."""
+        words = tokens.vocabulary
+        if self.recipe.negation:
+            marks = negation.scope(self.speller.roles(tokens), tokens.offsets, *self.rules.reach)
+            yield "negation", (tokens := replace(tokens, negated=marks))
+        if self.recipe.clean == "arabic-only":
+            kept = (words.kinds == ARABIC_WORD) | (words.kinds <= len(PATTERNS))
+            yield "arabic-only", (tokens := tokens.keeping(kept))
+        if self.recipe.punctuation != "keep":
+            patterns = () if isinstance(self.recipe.punctuation, str) else self.recipe.punctuation
+            kept = _kinds([*patterns, *range(PICTURE, KINDS)])[words.kinds]
+            yield "punctuation", (tokens := tokens.keeping(kept))
+        stems = stems or self.stems(words)
+        if self.stop_words:
+            listed, listed_stems = self._stop_indexes
+            stopped = listed.holds(words.keys)
+            if stems and listed_stems:
+                stopped |= listed_stems.holds(stems[0].keys)[stems[1]]
+            yield "stop_words", (tokens := tokens.keeping(~stopped))
+        if stems:
+            yield "stem", replace(tokens, vocabulary=stems[0], ids=stems[1].take(tokens.ids))
+
+    @cached_property
+    def _stop_indexes(self) -> tuple[KeyIndex, KeyIndex | None]:
+        words = self.speller.listed(self.stop_words)[0]
+        # The built-in list promises to spare sentiment words, and one might share a stop word's stem.
+        stems = None if self.recipe.stop_words == "remove" else self.stems(words)
+        return KeyIndex(words.keys), KeyIndex(stems[0].keys) if stems else None
+
+
+def _kinds(chosen: Iterable[int]) -> Array:
+    mask = np.zeros(KINDS, np.bool_)
+    mask[list(chosen)] = True
+    return mask
+
+
+# Emoticons and emoji count as words; other punctuation, links and user names do not.
+IS_WORD = _kinds([1, 2, 3, 4, EMOTICON, PICTURE, WORD, ARABIC_WORD])
