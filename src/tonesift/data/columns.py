@@ -86,7 +86,7 @@ def text_columns(table: Table, given: Column | Sequence[Column] = ()) -> list[st
         return int(role in (None, "side_text", "text") or words[name] > 2 * _PROSE_WORDS), words[name]
 
     best = max(words, key=rank, default=None)
-    if best is None or (rank(best)[0] < 2 and not words[best]):
+    if best is None or not rank(best)[0] or (rank(best)[0] < 2 and not words[best]):
         raise DataError(
             f"No column of {table.name!r} looks like text. Name one with --text: {', '.join(table.columns)}."
         )

@@ -8,6 +8,8 @@ from pathlib import Path
 from tonesift.errors import DataError
 
 _CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1254", "cp1256")
+# cp1254 is cp1252 with ğ, ı and ş in place of Icelandic letters, and chardet overlooks a few of those.
+_READ_AS = {None: "utf-8", "ascii": "utf-8", "Windows-1252": "cp1254"}
 
 
 def encoding_of(sample: bytes, given: str | None = None) -> str:
@@ -23,13 +25,12 @@ def encoding_of(sample: bytes, given: str | None = None) -> str:
     import chardet
 
     found = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=_CANDIDATES)["encoding"]
-    return "utf-8" if found in (None, "ascii") else codecs.lookup(str(found)).name
+    return codecs.lookup(_READ_AS.get(found, str(found))).name
 
 
-def decoded(blocks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
+def decoded(blocks: Iterable[bytes], encoding: str, name: str, offset: int = 0) -> Iterator[str]:
     """The text of each block, without a byte-order mark. A byte that does not fit is an error."""
     decoder = codecs.getincrementaldecoder(encoding)()
-    offset = 0
     try:
         for block in blocks:
             text = decoder.decode(block)

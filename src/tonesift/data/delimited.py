@@ -33,50 +33,51 @@ class _Reader:
     def __init__(self, stream: TextStream, dialect: Dialect, names: list[str], notices: list[str]) -> None:
         self.stream, self.dialect, self.splitter, self.notices = stream, dialect, dialect.splitter, notices
         self.schema = dict.fromkeys(names, pl.String())
+        self.noted_stray = False
 
     def frames(self) -> Iterator[pl.DataFrame]:
-        row, skip, held = self.dialect.header.data_start + 1, self.dialect.data_offset, ""
+        row, held = self.dialect.header.data_start + 1, b""
+        skip = len(self.stream.first[: self.dialect.data_offset].encode())
         for block in self.stream.blocks():
-            text, skip = held + block[skip:], 0
-            end = self._end_of_rows(text)
-            frame, used = self._frame(text[:end], row, final=False)
-            held = text[used:]
+            block, skip = held + block[skip:], 0
+            frame, used = self._frame(block[: self._end_of_rows(block)], row, final=False)
+            held = block[used:]
             row += frame.height
             yield frame
         yield self._frame(held[: self._end_of_rows(held)], row, final=True)[0]
 
-    def _end_of_rows(self, text: str) -> int:
+    def _end_of_rows(self, block: bytes) -> int:
         """Blank lines at the very end of a table are not rows, unless it has only one column."""
-        if self.splitter.width == 1 or not text.endswith(("\n\n", "\n\r\n")):
-            return len(text) if text.strip("\r\n") or self.splitter.width == 1 else 0
-        last = len(text.rstrip("\r\n"))
-        return last and text.index("\n", last) + 1
+        if self.splitter.width == 1 or block[-3:].rpartition(b"\n")[0].rstrip(b"\r")[-1:] not in b"\n":
+            return len(block)
+        last = len(block.rstrip(b"\r\n"))
+        return last and block.index(b"\n", last) + 1
 
-    def _frame(self, text: str, row: int, *, final: bool) -> tuple[pl.DataFrame, int]:
-        """The complete rows of `text`, and how many characters they take."""
-        end = self.splitter.regular_end(text)
-        regular = self._regular(text[:end]) if end else None
+    def _frame(self, block: bytes, row: int, *, final: bool) -> tuple[pl.DataFrame, int]:
+        """The complete rows of `block`, and how many bytes they take."""
+        end = self.splitter.regular_end(block)
+        regular = self._regular(block[:end]) if end else None
         if regular is None:
-            return self._irregular(text, row, final)
-        if end == len(text):
+            return self._irregular(block, row, final)
+        if end == len(block):
             return regular, end
-        rest, used = self._irregular(text[end:], row + regular.height, final)
+        rest, used = self._irregular(block[end:], row + regular.height, final)
         return regular.vstack(rest), end + used
 
-    def _regular(self, text: str) -> pl.DataFrame | None:
+    def _regular(self, block: bytes) -> pl.DataFrame | None:
         mark = self.splitter.delimiter
         # A first line of our own: Polars takes the width from it, and would take "x^" for compressed data.
-        stand_ins = [f"c{'' if mark.isalnum() else n}" for n in range(self.splitter.width)]
+        stand_ins = mark.join(chr(0x4E00 + place) for place in range(self.splitter.width))
         try:
             frame = pl.read_csv(
-                (mark.join(stand_ins) + "\n" + text).encode(),
+                f"{stand_ins}\n".encode() + block,
                 separator=mark,
                 quote_char='"' if self.splitter.quotes else None,
                 infer_schema=False,
             )
         except pl.exceptions.PolarsError:
             return None
-        if self.splitter.swallowed and frame.height != text.count("\n"):
+        if self.splitter.swallowed:
             broken = frame.filter(pl.any_horizontal(pl.all().str.contains("\n", literal=True)))
             lines = broken.select(pl.concat_str(pl.all().fill_null(""), separator=mark)).to_series()
             if lines.str.contains(f"^{self.splitter.swallowed}$").any():
@@ -84,18 +85,23 @@ class _Reader:
         frame.columns = list(self.schema)
         return frame
 
-    def _irregular(self, text: str, row: int, final: bool) -> tuple[pl.DataFrame, int]:
-        width, used = self.splitter.width, 0
+    def _irregular(self, block: bytes, row: int, final: bool) -> tuple[pl.DataFrame, int]:
+        text, used = block.decode(), 0
         rows: list[list[str]] = []
         for cells, end in self.splitter.rows(text, final=final):
-            if len(cells) != width:
+            if len(cells) != self.splitter.width:
                 cells = self._fitted(cells, row + len(rows))
-            if self.splitter.quotes and text.count('"', used, end) % 2:
-                self._note_stray_quote(row + len(rows))
+            if not self.noted_stray and self.splitter.quotes and text.count('"', used, end) % 2:
+                self.noted_stray = True
+                self.notices.append(
+                    f"Quotes that close no cell were kept as text, first in row {row + len(rows):,}. "
+                    "If such a cell does run over several rows, pass --quotes."
+                )
             rows.append(cells)
             used = end
         columns = [pl.Series(cells, dtype=pl.String).replace("", None) for cells in zip(*rows, strict=True)]
-        return pl.DataFrame(dict(zip(self.schema, columns, strict=False)) or None, schema=self.schema), used
+        frame = pl.DataFrame(dict(zip(self.schema, columns, strict=False)) or None, schema=self.schema)
+        return frame, len(block) - len(text[used:].encode())
 
     def _fitted(self, cells: list[str], row: int) -> list[str]:
         width = self.splitter.width
@@ -109,8 +115,3 @@ class _Reader:
                 "If each line is one text, pass --format lines."
             )
         return cells[:width] + [""] * (width - len(cells))
-
-    def _note_stray_quote(self, row: int) -> None:
-        start = "Quotes that close no cell were kept as text"
-        if not any(notice.startswith(start) for notice in self.notices):
-            self.notices.append(f"{start}, first in row {row:,}. If such a cell spans rows, pass --quotes.")

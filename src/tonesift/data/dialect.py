@@ -81,7 +81,8 @@ def _is_convincing(dialect: Dialect, is_table: bool) -> bool:
     """Whether the delimiter makes columns, or merely occurs in the texts."""
     if dialect.splitter.width < 2:
         return False
-    if dialect.header.known_names > 1 or (dialect.header.known_names and (is_table or dialect.fit > 0.8)):
+    named = dialect.header.known_names
+    if named > 1 or (named and not dialect.splitter.padded and (is_table or dialect.fit > 0.8)):
         return True
     rows = [row for row in dialect.rows[dialect.header.data_start :] if len(row) == dialect.splitter.width]
     columns = list(zip(*rows, strict=True))

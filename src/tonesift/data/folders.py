@@ -32,7 +32,7 @@ def open_folder(path: Path, encoding: str | None) -> Table:
         rows = [
             (line, label, str(name))
             for name, label in zip(names, labels, strict=True)
-            for line in lines_of(texts[name])
+            for line in lines_of(texts[name].encode())
         ]
         notices.append("Each file was read as a class, and each line as one text.")
     else:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from tonesift.data.limits import MAX_COLUMNS
-from tonesift.data.names import is_column_name, roles_of
+from tonesift.data.names import is_column_name, role_of, roles_of
 from tonesift.errors import DataError
 
 SAMPLE_ROWS = 300
@@ -59,7 +59,7 @@ def find_header(rows: Sequence[Cells], given: bool | None = None) -> Header:
     usual = Counter(count for count in filled if count).most_common(1)[0][0]
     best = Header(None)
     for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
-        known = len({cell for cell in row if is_column_name(cell)})
+        known = _known_names(row)
         # One familiar word is enough only where no earlier row could be data.
         above = max(filled[:index], default=0)
         leads = filled[index] > above and filled[index] * 2 > usual and not _like_data(row, rows[index + 1 :])
@@ -93,6 +93,12 @@ def column_names(cells: Cells, width: int) -> tuple[list[str], dict[str, str]]:
                 name += "_"
         names[name] = cell
     return list(names), {name: cell for name, cell in names.items() if name != cell}
+
+
+def _known_names(row: Cells) -> int:
+    """One alone counts only if it names a text or a label: "no" and "time" are also things people say."""
+    names = {cell for cell in row if is_column_name(cell)}
+    return len(names) if len(names) > 1 or not {"id", "other", None} >= set(map(role_of, names)) else 0
 
 
 def _filled(row: Cells) -> int:

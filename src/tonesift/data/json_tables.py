@@ -28,13 +28,12 @@ _DTYPES: dict[frozenset[str], pl.DataType] = {
 def open_json(stream: TextStream) -> Table:
     """Either layout, whatever the extension says: the first lines tell them apart."""
     first, _, rest = stream.first.strip().partition("\n")
-    if _is_whole_value(first) and (
-        rest or (stream.path and stream.path.suffix.lower() != ".json" and first[0] == "{")
-    ):
+    may_be_document = stream.path is not None and ".json" in map(str.lower, stream.path.suffixes)
+    if (rest or (first.startswith("{") and not may_be_document)) and _is_whole_value(first):
         return _open_lines(stream)
-    if stream.path is None and first.startswith("{") and _is_whole_value(first):
-        return _open_lines(stream)
-    records = records_of(rows_of_document(parse("".join(stream.blocks()), stream.name), stream.name))
+    records = records_of(
+        rows_of_document(parse(b"".join(stream.blocks()).decode(), stream.name), stream.name)
+    )
     survey = _Survey(stream.name)
     survey.add(records)
     frame = survey.frame(records)
@@ -54,7 +53,7 @@ def _is_whole_value(line: str) -> bool:
 def _open_lines(stream: TextStream) -> Table:
     # Any line may bring a new key or type, and every batch must have one schema: a file is surveyed first.
     survey, flat = _Survey(stream.name), stream.repeatable
-    for block, line in _numbered(stream.blocks() if stream.repeatable else iter([stream.first])):
+    for block, line in _numbered(stream.blocks() if stream.repeatable else iter([stream.first.encode()])):
         values = parse_lines(block, stream.name, line)
         records = records_of(values)
         survey.add(records)
@@ -80,19 +79,24 @@ def _open_lines(stream: TextStream) -> Table:
     )
 
 
-def _numbered(blocks: Iterator[str]) -> Iterator[tuple[str, int]]:
+def _numbered(blocks: Iterator[bytes]) -> Iterator[tuple[bytes, int]]:
     line = 1
     for block in blocks:
         yield block, line
-        line += block.count("\n")
+        line += block.count(b"\n")
 
 
-def _read_flat(block: str, schema: dict[str, pl.DataType]) -> pl.DataFrame | None:
+def _read_flat(block: bytes, schema: dict[str, pl.DataType]) -> pl.DataFrame | None:
     """None if Polars, which is stricter than the survey, does not take the block."""
     try:
-        return pl.read_ndjson(block.encode(), schema=schema)
+        frame = pl.read_ndjson(block, schema=schema)
     except pl.exceptions.PolarsError:
         return None
+    # Polars turns half of a surrogate pair into a NUL.
+    doubtful = any(
+        cells.str.contains("\0", literal=True).any() for cells in frame if cells.dtype == pl.String
+    )
+    return None if doubtful else frame
 
 
 class _Survey:

@@ -1,6 +1,6 @@
 """The stated limits. docs/files.md lists them."""
 
-MAX_ROW_CHARACTERS = 32_000_000
+MAX_ROW_BYTES = 32_000_000
 MAX_COLUMNS = 16_384
 MAX_CLASSES = 100
 MAX_JSON_DEPTH = 100

@@ -12,9 +12,10 @@ from tonesift.errors import DataError
 _LABEL = r"(?:^|[ \t])__label__(\S+)(?:[ \t]+,[ \t]|[ \t]|$)"
 
 
-def lines_of(text: str) -> list[str]:
+def lines_of(utf8: bytes) -> pl.Series:
     """Only LF and CRLF end a line: U+0085 and U+2028 occur inside texts."""
-    return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+    whole = pl.Series("text", [utf8.removesuffix(b"\n")] if utf8 else [], pl.Binary).cast(pl.String)
+    return whole.str.split("\n").explode().str.strip_suffix("\r")
 
 
 def open_lines(stream: TextStream) -> Table:
@@ -51,4 +52,4 @@ def open_fasttext(stream: TextStream) -> Table:
 
 
 def _frames(stream: TextStream) -> Iterator[pl.DataFrame]:
-    return (pl.Series("text", lines_of(block), pl.String).to_frame() for block in stream.blocks())
+    return (lines_of(block).to_frame() for block in stream.blocks())

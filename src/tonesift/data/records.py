@@ -1,6 +1,7 @@
 """Parse JSON into records, and unwrap those of X's API v2."""
 
 import json
+from itertools import chain
 from typing import Any
 
 from tonesift.data.limits import MAX_JSON_DEPTH
@@ -9,7 +10,7 @@ from tonesift.errors import DataError
 Record = dict[str, Any]
 
 _PAGE_KEYS = {"data", "includes", "meta", "errors", "matching_rules", "__twarc"}
-_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None if name == "NaN" else float(name))
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None if name == "NaN" else name)
 
 
 def parse(text: str, name: str, first_line: int = 1) -> Any:
@@ -28,18 +29,19 @@ def parse(text: str, name: str, first_line: int = 1) -> Any:
         raise DataError(f"{name!r} holds a number of thousands of digits. Put it in quotes.") from None
 
 
-def parse_lines(block: str, name: str, first_line: int) -> list[Any]:
+def parse_lines(block: bytes, name: str, first_line: int) -> list[Any]:
     """The value on each line that is not blank."""
-    lines = block.split("\n")
+    lines = block.split(b"\n")
     filled = [line for line in lines if line and not line.isspace()]
     try:
-        values: list[Any] = _DECODER.decode(f"[{','.join(filled)}]")  # one call is twice as fast
+        values: list[Any] = _DECODER.decode((b"[%b]" % b",".join(filled)).decode())  # far faster as one call
         if len(values) == len(filled):
             return values
     except (ValueError, RecursionError):
         pass
     # Joining files leaves a byte-order mark at the start of a line.
-    return [parse(line.lstrip("\ufeff"), name, n) for n, line in enumerate(lines, first_line) if line.strip()]
+    numbered = enumerate(lines, first_line)
+    return [parse(line.decode("utf-8-sig"), name, number) for number, line in numbered if line.strip()]
 
 
 def too_deep(name: str) -> DataError:
@@ -60,7 +62,9 @@ def check_depth(values: list[Any], name: str) -> None:
 
 def records_of(values: list[Any]) -> list[Record]:
     """A record for each row. `values` itself comes back when it already is that."""
-    if all(type(value) is dict and "note_tweet" not in value and not _is_page(value) for value in values):
+    if set(map(type, values)) <= {dict} and {*_PAGE_KEYS, "note_tweet"}.isdisjoint(
+        chain.from_iterable(values)
+    ):
         return values
     records: list[Record] = []
     for value in values:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from tonesift.data.limits import MAX_ROW_CHARACTERS
+from tonesift.data.limits import MAX_ROW_BYTES
 
 _INSIDE = r'[^"]*+(?:""[^"]*+)*+'
 _UNCLOSED = re.compile(rf' *"{_INSIDE}\Z')
@@ -43,16 +43,16 @@ class Splitter:
             yield cells, end
             start = end
 
-    def regular_end(self, text: str) -> int:
+    def regular_end(self, block: bytes) -> int:
         """Where the leading rows that keep to the rules end; 0 if a stray quote is among them."""
         if not self.quotes:
-            return len(text)
-        end, unpaired = len(text), text.count('"') % 2
+            return len(block)
+        end, unpaired = len(block), block.count(b'"') % 2
         while unpaired:
-            start = text.rfind("\n", 0, text.rindex('"', 0, end)) + 1
-            unpaired ^= text.count('"', start, end) % 2
+            start = block.rfind(b"\n", 0, block.rindex(b'"', 0, end)) + 1
+            unpaired ^= block.count(b'"', start, end) % 2
             end = start
-        return end if self._regular.fullmatch(text, 0, end) else 0
+        return end if self._regular.fullmatch(block, 0, end) else 0
 
     @cached_property
     def swallowed(self) -> str | None:
@@ -69,9 +69,9 @@ class Splitter:
         return next(self.rows(line + "\n"))[0]
 
     @cached_property
-    def _regular(self) -> re.Pattern[str]:
+    def _regular(self) -> re.Pattern[bytes]:
         mark = re.escape(self.delimiter)
-        return re.compile(rf'(?:[^"]*+(?<![^{mark}\n])"{_INSIDE}"(?={mark}|\r?\n))*+[^"]*+')
+        return re.compile(rf'(?:[^"]*+(?<![^{mark}\n])"{_INSIDE}"(?={mark}|\r?\n))*+[^"]*+'.encode())
 
     @cached_property
     def _cell(self) -> re.Pattern[str]:
@@ -84,9 +84,7 @@ class Splitter:
             quoted, after_quoted, bare, after_bare = match.groups()
             if quoted is not None:
                 cells.append(quoted.replace('""', '"'))
-            elif (
-                not final and len(text) - start <= MAX_ROW_CHARACTERS and _UNCLOSED.match(text, match.start())
-            ):
+            elif not final and len(text) - start <= MAX_ROW_BYTES and _UNCLOSED.match(text, match.start()):
                 return None
             else:
                 cells.append(bare.removesuffix("\r") if after_bare == "\n" else bare)

@@ -1,5 +1,6 @@
 """A file or a pipe as blocks of whole lines."""
 
+import codecs
 import gzip
 import re
 import select
@@ -11,8 +12,10 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+import polars as pl
+
 from tonesift.data.decoding import decoded, encoding_of, unreadable
-from tonesift.data.limits import MAX_ROW_CHARACTERS
+from tonesift.data.limits import MAX_ROW_BYTES
 from tonesift.errors import DataError
 
 BLOCK_BYTES = 8 << 20
@@ -21,7 +24,10 @@ _BURST_SECONDS = 0.2
 
 
 class TextStream:
-    """Decoded text in blocks that each end with a line feed. A file can be read again; a pipe cannot."""
+    """Text as UTF-8, in blocks that each end with a line feed. A file can be read again; a pipe cannot.
+
+    Blocks stay bytes on their way to Polars: one emoji would make a Python string four times as big.
+    """
 
     def __init__(self, path: Path | None, encoding: str | None = None) -> None:
         self.path = path
@@ -32,10 +38,11 @@ class TextStream:
         # One piped line is too little to tell an encoding from.
         self.encoding = encoding_of(sample, encoding or ("utf-8" if path is None else None))
         blocks = self._lines(chain([sample], raw))
-        self.first = next(blocks, "")
-        self._unread: Iterator[str] | None = chain([self.first] if self.first else [], blocks)
+        first = next(blocks, b"")
+        self.first = first.decode()
+        self._unread: Iterator[bytes] | None = chain([first] if first else [], blocks)
 
-    def blocks(self) -> Iterator[str]:
+    def blocks(self) -> Iterator[bytes]:
         """Every block, from the start."""
         unread, self._unread = self._unread, None
         if unread is not None:
@@ -58,46 +65,53 @@ class TextStream:
         except OSError as error:
             raise unreadable(self.name, error) from None
 
-    def _lines(self, raw: Iterable[bytes]) -> Iterator[str]:
-        rest = ""
-        odd_end: re.Pattern[str] | None = None
-        started = False
-        for text in decoded(raw, self.encoding, self.name):
-            text = rest + text
-            if not started:
-                odd_end = _odd_line_end(text)
-                started = odd_end is not None or "\n" in text
-            if odd_end:
-                text = odd_end.sub("\n", text)
-            if len(rest) + BLOCK_BYTES > MAX_ROW_CHARACTERS:
-                self._check_length(text)
-            cut = text.rfind("\n") + 1
-            rest = text[cut:]
-            if cut:
-                yield text[:cut]
-        if rest:
-            yield rest + "\n"
+    def _lines(self, raw: Iterable[bytes]) -> Iterator[bytes]:
+        if self.encoding not in ("utf-8", "utf-8-sig"):
+            raw = (text.encode() for text in decoded(raw, self.encoding, self.name))
+        offset = 0
+        for block in self._whole_lines(raw):
+            try:
+                pl.Series([block], dtype=pl.Binary).cast(pl.String)
+            except pl.exceptions.PolarsError:
+                list(decoded([block], "utf-8", self.name, offset))  # raises, and says where
+            yield block if offset else block.removeprefix(codecs.BOM_UTF8)
+            offset += len(block)
 
-    def _check_length(self, text: str) -> None:
+    def _whole_lines(self, raw: Iterable[bytes]) -> Iterator[bytes]:
+        rest: list[bytes] = []
+        odd_end: re.Pattern[bytes] | None = None
+        for number, data in enumerate(raw):
+            odd_end = odd_end if number else _odd_line_end(data)
+            if odd_end:
+                data, rest = odd_end.sub(b"\n", b"".join([*rest, data])), []
+            cut = data.rfind(b"\n") + 1
+            self._check_length(rest, data.index(b"\n") if cut else len(data))
+            if cut:
+                yield b"".join([*rest, memoryview(data)[:cut]])
+                rest = []
+            rest.append(data[cut:])
+        if any(rest):
+            yield b"".join([*rest, b"\n"])
+
+    def _check_length(self, start: list[bytes], more: int) -> None:
+        too_long = start and sum(map(len, start)) + more > MAX_ROW_BYTES
         # A JSON document is often one long line of short texts.
-        too_long = len(text) > MAX_ROW_CHARACTERS and text.find("\n", 0, MAX_ROW_CHARACTERS + 1) < 0
         if too_long and not (self.path and ".json" in map(str.lower, self.path.suffixes)):
             raise DataError(
-                f"{self.name!r} has a line of more than {MAX_ROW_CHARACTERS:,} characters, the limit. "
-                f"It starts {text[:40]!r}. Put each text on a line of its own."
+                f"{self.name!r} has a line of more than {MAX_ROW_BYTES:,} bytes, the limit. It starts "
+                f"{b''.join(start)[:60].decode(errors='ignore')!r}. Put each text on a line of its own."
             )
 
 
-def _odd_line_end(text: str) -> re.Pattern[str] | None:
-    """The line end, if it is neither LF nor CRLF: an old Mac's CR, or the CRCRLF of a script on Windows."""
-    start = text[:100_000]
-    if start.count("\r\r\n") * 2 > start.count("\n"):
-        return re.compile(r"\r\r\n")
-    if (
-        start.rstrip("\r").count("\r") - start.count("\r\n") > start.count("\n")
-        and "\r" in start.split("\n")[0][:-1]
-    ):
-        return re.compile(r"\r\n|\r(?!\Z)")
+def _odd_line_end(data: bytes) -> re.Pattern[bytes] | None:
+    """The line end, if it is neither LF nor CRLF: the CRCRLF of a script on Windows, or an old Mac's CR."""
+    start = data[:100_000]
+    line_feeds = start.count(b"\n")
+    if start.count(b"\r\r\n") * 2 > line_feeds:
+        return re.compile(rb"\r\r\n")
+    lone_returns = start.rstrip(b"\r").count(b"\r") - start.count(b"\r\n")
+    if lone_returns > line_feeds and b"\r" in start.partition(b"\n")[0][:-1]:
+        return re.compile(rb"\r\n|\r(?!\Z)")
     return None
 
 

@@ -82,21 +82,19 @@ def _top(cells: pl.DataFrame) -> list[list[str]]:
 
 def _typed(book: fastexcel.ExcelReader, sheet: str, cells: pl.DataFrame, header: Header) -> pl.DataFrame:
     """`cells`, with each column that holds only numbers, dates or booleans given its type."""
-    places = [
-        place
-        for place, column in enumerate(cells)
+    names = [
+        column.name
+        for column in cells
         if column.null_count() < cells.height and column.str.contains(_MAYBE_TYPED).all()
     ]
-    if not places:
+    if not names:
         return cells
     typed = book.load_sheet(
-        sheet, header_row=None, skip_rows=header.data_start, schema_sample_rows=None, use_columns=places
+        sheet, header_row=None, skip_rows=header.data_start, schema_sample_rows=None, use_columns=names
+    ).to_polars()
+    return cells.with_columns(
+        _narrowed(column) for column in typed if column.is_null().equals(cells[column.name].is_null())
     )
-    for place, column in zip(places, typed.to_polars(), strict=True):
-        strings = cells.to_series(place)
-        if column.is_null().equals(strings.is_null()):
-            cells = cells.with_columns(_narrowed(column).alias(strings.name))
-    return cells
 
 
 def _narrowed(column: pl.Series) -> pl.Series:
