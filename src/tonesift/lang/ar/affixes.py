@@ -19,6 +19,7 @@ class Frame(NamedTuple):
     after: tuple[str, ...]
     restores: str = ""  # the stem's last letter, which the suffix has displaced
     negates: bool = False
+    listed_only: bool = False
 
 
 class Affix(NamedTuple):
@@ -44,8 +45,10 @@ _INDIRECT_OBJECT = (
     "لي:2.5 لك:2 له:1.2 لها:.7 لهم:.6 لنا:.8 لكم:.4 لكو:.1 لو:.2 هولي:.05 هالي:.05 هولك:.05 هالك:.05"
 )
 _OBJECTS = f"{_OBJECT} {_INDIRECT_OBJECT}"
-_NEGATED_OBJECTS = f"{_OBJECTS} هو:5"
-_NOT = "م:60 ما:32 -:8"
+_NOT = "م:65 ما:35 -:.4"
+_SHEEN = "ش:99 شي:.2"
+_NOT_END = (f"{_OBJECTS} هو:5", _SHEEN)
+_FUSED = "ما:5 لا:4 مش:1"
 
 FRAMES = (
     Frame(NOUN, 0.42, (_AND, _PREPOSITION), (f"{_NUMBER} ا:3",)),
@@ -57,27 +60,16 @@ FRAMES = (
     Frame(VERB, 0.6, (_AND, f"{_PERSON} {_PURPOSE}"), (_PRESENT_SUBJECT, _OBJECTS)),
     Frame(VERB, 0.3, (_AND,), (_PAST_SUBJECT, _OBJECTS)),
     Frame(VERB, 0.06, (_AND, f"{_PERSON} -:30"), ("و:4 وا:4 ون:1 ت:1 ا:2", _OBJECTS), restores="ي"),
-    Frame(VERB, 0.06, (_AND, _NOT, _PRESENT), (_PRESENT_SUBJECT, _NEGATED_OBJECTS, "ش:1"), negates=True),
-    Frame(VERB, 0.03, (_AND, _NOT), (_PAST_SUBJECT, _NEGATED_OBJECTS, "ش:1"), negates=True),
-    Frame(
-        VERB,
-        0.006,
-        (_AND, _NOT, f"{_PRESENT} -:40"),
-        ("و:4 ت:1 ا:4", _NEGATED_OBJECTS, "ش:1"),
-        restores="ي",
-        negates=True,
-    ),
+    # Few words but negations begin with م and end with ش, so these weigh far more than their true share.
+    Frame(VERB, 1.2, (_AND, _NOT, _PRESENT), (_PRESENT_SUBJECT, *_NOT_END), negates=True),
+    Frame(VERB, 0.6, (_AND, _NOT), (_PAST_SUBJECT, *_NOT_END), negates=True),
+    Frame(VERB, 0.3, (_AND, _NOT, f"{_PRESENT} -:40"), ("و:4 ت:2 ا:4 نا:1", *_NOT_END), "ي", negates=True),
+    Frame(PARTICLE, 0.3, (_AND, _NOT), (f"{_OWNER} -:40 هو:10", _SHEEN), negates=True, listed_only=True),
     # A negator typed with no space after it.
-    Frame(
-        VERB,
-        0.01,
-        (_AND, "ما:5 لا:4 مش:1", "ي:5 ت:4 ا:1 ن:1 بي:1 بت:1 ب:1"),
-        (_PRESENT_SUBJECT, _OBJECTS),
-        negates=True,
-    ),
-    Frame(PARTICLE, 0.9, (_AND, "-:90 ب:5 ل:5"), (f"{_OWNER} -:40 ني:3",)),
-    Frame(PARTICLE, 0.1, (_AND, _NOT), (f"{_OWNER} -:40 هو:10", "ش:1"), negates=True),
-    Frame(IRREGULAR, 1.0, (_AND, _PREPOSITION), ()),
+    Frame(VERB, 0.02, (_AND, _FUSED, _PRESENT), (_PRESENT_SUBJECT, _OBJECTS), negates=True, listed_only=True),
+    Frame(VERB, 0.002, (_AND, _FUSED), (_PAST_SUBJECT, _OBJECTS), negates=True, listed_only=True),
+    Frame(PARTICLE, 0.9, (_AND, "-:96 ب:2 ل:2"), (f"{_OWNER} -:40 ني:3 ا:3",), listed_only=True),
+    Frame(IRREGULAR, 1.0, (_AND, "-:96 ب:1 ل:1.5 ك:.1 يا:1"), (), listed_only=True),
 )
 
 

@@ -40,7 +40,8 @@ class Listed:
     """What follows from the shipped lists alone, and so is the same in every fold."""
 
     def __init__(self, *lists: tuple[str, ...]) -> None:
-        keys, weights, replacements = [], [], {}
+        keys, weights = [], []
+        replacements: dict[int, int] = {}
         for (name, kind), entries in zip(LISTED.items(), lists, strict=True):
             pairs = [entry.partition(">") for entry in entries]
             forms = keys_of([form if stem else _bare(form) for form, _, stem in pairs], kind)
@@ -76,7 +77,7 @@ def _bare(stem: str) -> str:
 
 
 def _shapes(keys: Array) -> tuple[Array, Array]:
-    """By kind: the weight of unseen stems of each length, and the chance of each letter at each place in one."""
+    """By kind and length: the weight of unseen stems, and the chance of each letter at each place."""
     lengths = np.zeros((len(LISTED), LONGEST_STEM + 1))
     chances = np.zeros((*lengths.shape, LONGEST_STEM, len(ALPHABET)))
     for kind, weight in _UNSEEN_WEIGHT.items():
@@ -124,7 +125,8 @@ def learn(readings: Readings, shipped: Listed) -> WordLists:
     """
     keys, ids = np.unique(readings.key, return_inverse=True)
     prior = shipped.weights[keys] + shipped.unseen_weights(keys)
-    votes, support = np.zeros(len(ids)), np.zeros(len(keys))
+    votes: Array = np.zeros(len(ids))
+    support: Array = np.zeros(len(keys))
     for _ in range(_ROUNDS):
         scores = readings.chance * ((prior + support)[ids] - votes).clip(prior[ids])
         shares = scores / np.bincount(readings.word, scores)[readings.word]

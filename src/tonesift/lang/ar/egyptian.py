@@ -85,8 +85,8 @@ class Egyptian(Stemmer):
         known, readings = listed(self.lists), self._readings(words)
         keys, ids = np.unique(readings.key, return_inverse=True)
         weights = self._weights[keys]
-        # A singular has more forms than its plural, and a listed noun is no plural.
-        least = np.where(known.weights[keys] > 0, np.inf, weights.clip(_LEAST_SINGULAR))
+        # A singular is seldom much rarer than its plural, and a listed noun is no plural.
+        least = np.where(known.weights[keys] > 0, np.inf, (weights / 2).clip(_LEAST_SINGULAR))
         stems, plural_rules = singulars(keys, self._weights, least)
         by_rule = plural_rules != NO_RULE
         weights[by_rule] += _PLURAL_SHARE * self._weights[stems[by_rule]]

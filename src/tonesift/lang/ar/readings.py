@@ -7,13 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tonesift.kernels import Array, kernel
-from tonesift.lang.ar.affixes import FRAMES, VERB, Affix, spelt_out
+from tonesift.lang.ar.affixes import FRAMES, Affix, spelt_out
 from tonesift.lang.ar.letters import ALPHABET, BITS, KIND_SHIFT, LONGEST_STEM
 
 _HEH = ALPHABET.index("ه")
-_KINDS = np.array([frame.kind for frame in FRAMES])
-_RESTORED = np.array([ALPHABET.index(frame.restores) for frame in FRAMES])
-_SHARES = np.array([frame.share for frame in FRAMES])
 
 
 class Readings(NamedTuple):
@@ -30,6 +27,16 @@ class Readings(NamedTuple):
         return Readings(*(column[rows] for column in self))
 
 
+class _Grammar(NamedTuple):
+    kinds: Array
+    restores: Array
+    listed_only: Array
+    after_prefix: Array
+    prefix_chances: Array
+    before_suffix: Array
+    suffix_chances: Array
+
+
 @cache
 def affixes() -> tuple[list[dict[str, Affix]], list[dict[str, Affix]]]:
     """Each frame's prefixes, and each frame's suffixes."""
@@ -37,9 +44,17 @@ def affixes() -> tuple[list[dict[str, Affix]], list[dict[str, Affix]]]:
 
 
 @cache
-def _tries() -> tuple[Array, ...]:
+def _grammar() -> _Grammar:
     prefixes, suffixes = affixes()
-    return *_trie(prefixes, 1), *_trie(suffixes, -1)
+    after_prefix, prefix_chances = _trie(prefixes, 1)
+    return _Grammar(
+        np.array([frame.kind for frame in FRAMES]),
+        np.array([ALPHABET.index(frame.restores) for frame in FRAMES]),
+        np.array([frame.listed_only for frame in FRAMES]),
+        after_prefix,
+        prefix_chances * [frame.share for frame in FRAMES],
+        *_trie(suffixes, -1),
+    )
 
 
 def _trie(frames: Sequence[dict[str, Affix]], direction: int) -> tuple[Array, Array]:
@@ -61,7 +76,7 @@ def readings_of(letters: Array, known: Array) -> Readings:
     room = 8 * len(letters) + 64
     while True:
         rows, chances = np.empty((5, room), np.int64), np.empty(room)
-        count = _read(letters, lengths, known, *_tries(), rows, chances)
+        count = _read(letters, lengths, known, _grammar(), rows, chances)
         if count >= 0:
             word, key, frame, prefix, suffix = rows[:, :count]
             return Readings(word, key, frame, prefix, suffix, chances[:count])
@@ -70,17 +85,10 @@ def readings_of(letters: Array, known: Array) -> Readings:
 
 @kernel
 def _read(
-    letters: Array,
-    lengths: Array,
-    known: Array,
-    after_prefix: Array,
-    prefix_chances: Array,
-    before_suffix: Array,
-    suffix_chances: Array,
-    rows: Array,
-    chances: Array,
+    letters: Array, lengths: Array, known: Array, grammar: _Grammar, rows: Array, chances: Array
 ) -> int:
     """How many readings were written, or -1 if there was no room."""
+    kinds, restores, listed_only, after_prefix, prefix_chances, before_suffix, suffix_chances = grammar
     count = 0
     for word in range(len(lengths)):
         first, head = count, 0
@@ -89,21 +97,20 @@ def _read(
             for end in range(lengths[word], start + 1, -1):
                 length, stem = end - start, 0
                 for at in range(min(length, LONGEST_STEM)):
-                    stem |= np.int64(letters[word, start + at]) << BITS * at
-                for frame in range(len(_KINDS)):
+                    stem |= letters[word, start + at] << BITS * at
+                for frame in range(len(kinds)):
                     chance = prefix_chances[head, frame] * suffix_chances[tail, frame]
-                    restored = _RESTORED[frame]
+                    restored = restores[frame]
                     if (
                         chance == 0
                         or length + (restored > 0) > LONGEST_STEM
                         or (restored == _HEH and length > 2)
                     ):
                         continue
-                    key = stem | restored << BITS * length | _KINDS[frame] << KIND_SHIFT
-                    # Two letters match too much by chance, and nobody coins a particle.
-                    if (length == 2 or _KINDS[frame] > VERB) and not _holds(known, key):
+                    key = stem | restored << BITS * length | kinds[frame] << KIND_SHIFT
+                    # Two letters match too much by chance.
+                    if (length == 2 or listed_only[frame]) and not _holds(known, key):
                         continue
-                    chance *= _SHARES[frame]
                     row = first
                     while row < count and rows[1, row] != key:
                         row += 1

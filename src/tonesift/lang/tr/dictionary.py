@@ -10,7 +10,6 @@ import numpy as np
 from tonesift.lang.tr.spelling import FOLD, fold
 
 _loading = threading.Lock()
-_LETTER_ODDS = 8.0  # how much likelier a root is for each letter of the word that it accounts for
 
 
 class Entry(NamedTuple):
@@ -26,13 +25,18 @@ class _Dictionary:
         # A factory of our own lets go of its 2.5 million Python objects once they are in columns.
         roots = DefaultDictionaryFactory().get_dictionary("tr")
         table = pl.DataFrame({"form": list(roots), "root": list(roots.values())})
-        # How many forms a root has stands in for how common it is.
-        odds = pl.len().over("root").log() + pl.col("root").str.len_chars() * np.log(_LETTER_ODDS)
+        # Among forms that fold alike, prefer a root with many forms, a long root, and above all a bare one.
+        form, root = pl.col("form"), pl.col("root")
+        odds = (
+            pl.len().over(root).sqrt()
+            * 1.5 ** root.str.len_chars()
+            * pl.when(form == root).then(5).otherwise(1)
+        )
         table = (
-            table.filter(pl.col("form") == pl.col("form").str.to_lowercase())
+            table.filter(form == form.str.to_lowercase())
             .with_columns(
-                root=pl.col("root").str.replace_many({"I": "ı", "İ": "i"}).str.to_lowercase(),
-                folded=pl.col("form").str.replace_many(FOLD),
+                root=root.str.replace_many({"I": "ı", "İ": "i"}).str.to_lowercase(),
+                folded=form.str.replace_many(FOLD),
                 odds=odds,
             )
             .sort("folded", "odds", "form", descending=[False, True, False])

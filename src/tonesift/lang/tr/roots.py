@@ -15,7 +15,7 @@ _WITHOUT = re.compile(r"s[iu]z")
 _NOT = re.compile(
     r"""m[iu]yor
       | m[ae] (?: z | m$ | mis | m[ae] | di(?!r) | d[ae]n$ | s[ae] | sin(?:l[ae]r)?$
-                | y[ae](?:c[ae]|n|r[ae]k|bil|lim|yim) | yi[mnpz] )""",
+                | y[ae](?:c[ae]|n|r[ae]k|bil|lim|yim|sin) | yi[mnpz] )""",
     re.VERBOSE,
 )
 _SPOKEN_PRESENT = re.compile(r"(?<=[ıiuü]yo)(m|n|z|s[ua]n|sunuz|lar|du.*|sa.*|muş.*|mus.*)?$")
