@@ -18,12 +18,20 @@ def _term_key(key: np.uint64, negated: bool) -> np.uint64:
 
 
 @kernel
-def _terms(ids: Array, negated: Array, keys: Array, numbers: Array, terms: Array, first: Array, term_keys: Array) -> int:
+def term_keys(word_keys: Array, negated: Array) -> Array:
+    keys = word_keys.copy()
+    for at in range(len(keys)):
+        keys[at] = _term_key(keys[at], negated[at])
+    return keys
+
+
+@kernel
+def _terms(ids: Array, negated: Array, numbers: Array, terms: Array, first: Array) -> int:
     count = 0
     for at in range(len(ids)):
-        slot = 2 * ids[at] + negated[at]
+        slot = np.uint64(2 * ids[at] + negated[at])
         if numbers[slot] == 0:
-            first[count], term_keys[count] = at, _term_key(keys[ids[at]], negated[at])
+            first[count] = at
             count += 1
             numbers[slot] = count
         terms[at] = numbers[slot] - 1
@@ -32,10 +40,9 @@ def _terms(ids: Array, negated: Array, keys: Array, numbers: Array, terms: Array
 
 def terms_of(ids: Array, negated: Array, keys: Array) -> tuple[Array, Array, Array]:
     """A term is a word, negated or not. Each token's term, and each term's first token and key."""
-    most = 2 * len(keys)
-    terms, first, term_keys = np.empty(len(ids), np.int32), np.empty(most, np.int64), np.empty(most, np.uint64)
-    count = _terms(ids, negated, keys, np.zeros(most, np.int32), terms, first, term_keys)
-    return terms, first[:count], term_keys[:count]
+    terms, first = np.empty(len(ids), np.int32), np.empty(2 * len(keys), np.int64)
+    first = first[: _terms(ids, negated, np.zeros(2 * len(keys), np.int32), terms, first)]
+    return terms, first, term_keys(keys[ids[first]], negated[first])
 
 
 @kernel

@@ -130,7 +130,7 @@ def fit_blend(sample: Sample, recipe: Recipe) -> tuple[Table, float]:
     assert isinstance(table, Table)
     width = len(table.floors) + (0 if problem.features.cues is None else CUES)
     inputs = np.vstack([np.empty((0, width)), *(np.asarray(values) for values, _ in held)])
-    targets = problem.targets[np.concatenate([sample.rows[:0], *(rows for _, rows in inner)])]
+    targets = problem.truth.targets[np.concatenate([sample.rows[:0], *(rows for _, rows in inner)])]
     weights = (len(sample.rows) / problem.classes / sample.sizes[targets]) ** _BALANCE
     mix, bias = fit_mix(inputs, targets, weights, usual, problem.classes)
     table = replace(table, mix=mix, bias=bias)

@@ -78,11 +78,11 @@ def _svm(data: _Weighted) -> Table:
     sample, classes = data.sample, data.sample.problem.classes
     costs, squared_scales = _SVM_COST * sample.balance, data.scales**2
     fits = [
-        fit_svm(data.matrix, sample.rows, sample.targets == side, costs, squared_scales, floor=data.floor)
+        fit_svm(data.matrix, sample.rows, sample.targets == side, costs, squared_scales, floor=TINY)
         for side in sides(classes)
     ]
     grams, offsets = np.stack([column for column, _ in fits], axis=1), np.array([bias for _, bias in fits])
-    return Table(grams, np.full(len(fits), data.floor or 1.0), offsets, side_mix(classes), np.zeros(classes))
+    return Table(grams, np.full(len(fits), TINY), offsets, side_mix(classes), np.zeros(classes))
 
 
 def _naive_bayes(data: _Weighted) -> Table:
@@ -134,6 +134,6 @@ def fit_calibrated(sample: Sample, recipe: Recipe) -> Classifier:
         return fit(sample, recipe)
     problem, inner = sample.problem, list(sample.inner_splits())
     held = in_threads(lambda job: fit(job[0], recipe).judge(problem.features, job[1]).scores, inner)
-    targets = problem.targets[np.concatenate([sample.rows[:0], *(rows for _, rows in inner)])]
+    targets = problem.truth.targets[np.concatenate([sample.rows[:0], *(rows for _, rows in inner)])]
     factor = sharpness(np.vstack([np.empty((0, problem.classes)), *held]), targets)
     return replace(fit(sample, recipe), sharpness=factor)

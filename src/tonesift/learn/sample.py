@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,19 +18,27 @@ _INNER_FOLDS = 5
 _ENOUGH_HELD_OUT = 4000  # rows, to fit the few numbers of a mix or a calibration
 
 
-@dataclass(frozen=True)
-class Problem:
-    """Features and labels of all rows, training or not."""
+class Truth(NamedTuple):
+    """The labels of all rows, training or not, and how to split them."""
 
-    features: Features
-    columns: int
-    letter_columns: int
     targets: Array
     classes: int
     groups: Array
     seed: int
+
+
+@dataclass(frozen=True)
+class Problem:
+    features: Features
+    columns: int
+    letter_columns: int
+    truth: Truth
     pool_counts: Array | None = None  # per column
     listed: Array | None = None  # per column: is it in the word list of `classifier=lexicon`?
+
+    @property
+    def classes(self) -> int:
+        return self.truth.classes
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,7 @@ class Sample:
 
     @cached_property
     def targets(self) -> Array:
-        targets: Array = self.problem.targets[self.rows]
+        targets: Array = self.problem.truth.targets[self.rows]
         return targets
 
     @cached_property
@@ -73,11 +82,16 @@ class Sample:
         idf: Array = np.log((1 + max(len(self.rows), frequencies.max(initial=0))) / (1 + frequencies)) + 1
         return idf
 
+    def common(self, recipe: Recipe) -> Array:
+        """Per column: is it in at least `min_df` rows?"""
+        common: Array = self.frequencies >= (recipe.min_df or qer_floor(len(self.rows)))
+        return common
+
     def chosen(self, recipe: Recipe) -> Array:
         """Per column: does it survive `min_df` and selection?"""
         if self.ranked_on:
-            return self.ranked_on.chosen(recipe) & (self.frequencies > 0)
-        common: Array = self.frequencies >= (recipe.min_df or qer_floor(len(self.rows)))
+            return self.ranked_on.chosen(recipe) & (self.frequencies > 0)  # type: ignore[no-any-return]
+        common = self.common(recipe)
         if recipe.select == "none":
             return common
         ranking = self.ranking(recipe.select)
@@ -92,7 +106,7 @@ class Sample:
 
     def inner_splits(self) -> Iterator[tuple["Sample", Array]]:
         """Inner folds as a smaller sample and the rows held out of it, until enough rows have been."""
-        folds = assign(self.targets, self.problem.groups[self.rows], _INNER_FOLDS, self.problem.seed)
+        folds = assign(self.targets, self.problem.truth.groups[self.rows], _INNER_FOLDS, self.problem.truth.seed)
         held_out = 0
         for split in splits(folds):
             if len(split.train) and held_out < _ENOUGH_HELD_OUT:

@@ -83,19 +83,17 @@ def fit_svm(
     costs: Array,
     squared_scales: Array,
     *,
-    floor: float | None,
+    floor: float,
     parts: Sparse | None = None,
 ) -> tuple[Array, float]:
-    """A table's column (features, 2) and its bias. Rows are divided by √(squared length + `floor`), if given."""
+    """A table's column (features, 2) and its bias. Rows are divided by √(squared length + `floor`)."""
     column = np.zeros((len(squared_scales), 2), np.float32)
     column[:, 1] = squared_scales
     lengths = accumulate(matrix, rows, fold(parts, column[:, None]))[:, 0, 1].copy()
-    factors = np.ones(len(rows)) if floor is None else (lengths + floor) ** -0.5
+    factors = (lengths + floor) ** -0.5
     if parts is not None:
         _lengths_of_parts(matrix, parts, rows, column, lengths)
     ridges = 0.5 / costs
     traits = np.column_stack([np.where(positive, 1.0, -1.0), factors, ridges, lengths * factors**2 + 1 + ridges])
     bias = _descend(matrix, parts or _NO_PARTS, rows, traits, column)
-    if floor is None:
-        column[:, 1] = 0
     return column, bias

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from tonesift.errors import ModelError
 from tonesift.features.extract import Features
 from tonesift.features.sparse import accumulate, fold
 from tonesift.kernels import Array
@@ -32,6 +33,8 @@ class Table:
         if features.words:
             sums.append(accumulate(features.words, rows, fold(features.letters, self.letters)))
         if features.embeddings:
+            if len(features.embeddings.indices) != features.embeddings.rows * len(self.embedding):
+                raise ModelError("The encoder's vectors do not fit this model. Train it again.")
             sums.append(accumulate(features.embeddings, rows, self.embedding))
         return np.concatenate(sums, axis=1)
 

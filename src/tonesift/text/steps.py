@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,12 @@ class Speller:
 
     def __init__(self, rules: Rules, clean: bool, normalize: bool) -> None:
         self.rules, self.clean, self.normalize = rules, clean, normalize
+
+    def __hash__(self) -> int:
+        return hash((self.rules.code, self.clean, self.normalize))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Speller) and hash(self) == hash(other) and self.rules == other.rules
 
     def cut(self, texts: Strings, *, spans: bool = False) -> Tokens:
         return tokenize(texts, self.rules.spelling, clean=self.clean, normalize=self.normalize, spans=spans)
@@ -53,9 +60,11 @@ class Speller:
         return by_word.take(tokens.ids)
 
 
-@lru_cache(maxsize=32)
+_speller = lru_cache(maxsize=32)(Speller)
+
+
 def speller(rules: Rules, clean: bool = True, normalize: bool = True) -> Speller:
-    return Speller(rules, clean, normalize)
+    return _speller(rules, clean, normalize)
 
 
 def speller_for(rules: Rules, recipe: Recipe) -> Speller:
@@ -68,6 +77,9 @@ class Steps:
     recipe: Recipe
     stemmer: Stemmer | None = None
     stop_words: tuple[str, ...] = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Steps, (self.rules, self.recipe, self.stemmer, self.stop_words)
 
     @cached_property
     def speller(self) -> Speller:

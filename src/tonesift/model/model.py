@@ -1,0 +1,98 @@
+"""A fitted recipe."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tonesift.features.extract import Features, Numbering
+from tonesift.kernels import Array
+from tonesift.lang.registry import UNKNOWN, language
+from tonesift.learn.classifier import Classifier, Verdicts
+from tonesift.model.columns import as_texts
+from tonesift.model.detect import detect
+from tonesift.model.explain import Explanation, contributions
+from tonesift.model.labeller import Labeller, Predictions, Source
+from tonesift.model.reader import Reader
+from tonesift.recipe import Recipe
+from tonesift.text.keys import KeyIndex
+from tonesift.text.tokens import encode
+
+_DRIFT = 0.2  # how far the share of unknown words may rise above training's
+_FEWEST_WORDS = 20  # to judge that share by
+
+
+@dataclass(eq=False, repr=False)
+class Model(Labeller):
+    """Made by `tonesift.train`, `tonesift.study` or `tonesift.load`. Safe to share between threads."""
+
+    classes: list[Any]
+    reader: Reader
+    classifier: Classifier
+    keys: Array  # of the table's rows
+    letter_keys: Array
+    unknown_share: float = 1.0  # of words, as expected in new text like the training rows
+    tested: dict[int, str] = field(default_factory=dict)  # the names of the features that a tree tests
+    source: Source = field(default_factory=Source)
+
+    def __post_init__(self) -> None:
+        self.lang = self.reader.steps.rules.code
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.classifier.recipe
+
+    def __repr__(self) -> str:
+        features = len(self.keys) + len(self.letter_keys)
+        return f"<tonesift model: {self.lang}, {self.classes}, {features:,} features, {self.recipe}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_numberings"}
+
+    @cached_property
+    def _numberings(self) -> tuple[Numbering, Numbering]:
+        return KeyIndex(self.keys).find, KeyIndex(self.letter_keys).find
+
+    def _judge(self, features: Features) -> tuple[Verdicts, Array]:
+        verdicts = self.classifier.judge(features, np.arange(features.tokens.rows))
+        return verdicts, self.classifier.proba(verdicts)
+
+    def label_batch(self, texts: list[str]) -> Predictions:
+        cut = self.reader.steps.speller.cut(encode(texts))
+        verdicts, proba = self._judge(self.reader.features(texts, cut, self._numberings))
+        return Predictions(verdicts.predicted, proba, verdicts.scores, verdicts.known_words, verdicts.words)
+
+    def explain(self, text: str) -> Explanation:
+        texts = as_texts([text])
+        encoded = encode(texts)
+        cut = self.reader.steps.speller.cut(encoded, spans=True)
+        features = self.reader.features(texts, cut, self._numberings)
+        verdicts, proba = self._judge(features)
+        side = int(proba[0].argmax() if verdicts.blind[0] else verdicts.predicted[0])
+        bias, words = contributions(self.classifier, features, encoded, cut, side, self.tested)
+        label, known = self.names(verdicts.predicted)[0], int(verdicts.known_words[0])
+        return Explanation(texts[0], label, float(proba.max()), known, float(verdicts.scores[0, side]), bias, words)
+
+    def doubt(self, texts: Sequence[str], known_words: int, words: int) -> str | None:
+        unknown = 1 - known_words / max(words, 1)
+        usual = self.unknown_share
+        if words < _FEWEST_WORDS or unknown <= usual + min(_DRIFT, (1 - usual) / 2):
+            return None
+        if (found := detect(texts)) not in (self.lang, UNKNOWN):
+            return (
+                f"These texts look like {language(found).name}, but the model is for {language(self.lang).name}, "
+                "so its labels mean little. Train a model on texts in their language."
+            )
+        return (
+            f"The vocabulary has drifted: {unknown:.0%} of these words are unknown to the model, against about "
+            f"{usual:.0%} in text like its training rows. Check its labels, or train it on newer rows."
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one file of data only, whole or not at all."""
+        from tonesift.model.file import save  # That module needs this class.
+
+        save(self, path)
