@@ -59,7 +59,8 @@ FRAMES = (
     Frame(NOUN, 0.15, (_AND, _PREPOSITION), ("ت:9 ات:1", _OWNER), restores="ه"),
     Frame(VERB, 0.6, (_AND, f"{_PERSON} {_PURPOSE}"), (_PRESENT_SUBJECT, _OBJECTS)),
     Frame(VERB, 0.3, (_AND,), (_PAST_SUBJECT, _OBJECTS)),
-    Frame(VERB, 0.06, (_AND, f"{_PERSON} -:30"), ("و:4 وا:4 ون:1 ت:1 ا:2", _OBJECTS), restores="ي"),
+    Frame(VERB, 0.04, (_AND, _PERSON), ("و:4 وا:4 ون:1 ا:2", _OBJECTS), restores="ي"),
+    Frame(VERB, 0.06, (_AND,), ("و:2 وا:3 ت:4 ا:2", _OBJECTS), restores="ي"),
     # Few words but negations begin with م and end with ش, so these weigh far more than their true share.
     Frame(VERB, 1.2, (_AND, _NOT, _PRESENT), (_PRESENT_SUBJECT, *_NOT_END), negates=True),
     Frame(VERB, 0.6, (_AND, _NOT), (_PAST_SUBJECT, *_NOT_END), negates=True),
