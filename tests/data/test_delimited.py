@@ -205,3 +205,13 @@ def test_a_row_past_the_limit_is_refused(saved, small_blocks, monkeypatch):
 def test_empty_file(saved, content):
     with pytest.raises(DataError, match="is empty"):
         open_table(saved(content))
+
+
+def test_a_rare_label_in_the_first_row_does_not_make_it_a_header(saved):
+    rows = [("it arrived on a Tuesday", "unsure"), *[("good one", "pos"), ("bad one", "neg")] * 3]
+    assert pairs(saved(as_csv(rows))) == rows
+
+
+def test_a_block_may_end_inside_a_quoted_cell(saved, small_blocks):
+    rows = [("label", "text"), ("pos", "x" * 170), ("neg", "first\n" + "y" * 30)]
+    assert open_table(saved(as_csv(rows, delimiter="\t"))).read().rows() == rows[1:]

@@ -11,10 +11,12 @@ from tonesift.data.stream import TextStream
 from tonesift.errors import DataError
 
 
-def open_delimited(stream: TextStream, dialect: Dialect, header: bool | None) -> Table:
+def open_delimited(stream: TextStream, dialect: Dialect, header: bool | None, quotes: bool | None) -> Table:
     cells = [] if dialect.header.row is None else dialect.rows[dialect.header.row]
     names, written_names = column_names(cells, dialect.splitter.width)
     notices = dialect.header.notices(dialect.rows, header)
+    if quotes is None and not dialect.splitter.quotes:
+        notices.append("Quotes were read as part of the texts. If they enclose cells, pass --quotes.")
     reader = _Reader(stream, dialect, names, notices)
     return Table(
         stream.path,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from tonesift.data.header import FIGURES, SAMPLE_ROWS, Header, find_header
+from tonesift.data.limits import MAX_COLUMNS
 from tonesift.data.names import word_lists
 from tonesift.data.splitter import Splitter
 from tonesift.errors import DataError
@@ -38,7 +39,7 @@ def find_dialect(
     ]
     fitting = [each for each in tried if len(marks) == 1 or _is_convincing(each, is_table)]
     if fitting:
-        best = max(fitting, key=lambda each: (each.header.known_names, round(each.fit, 1)))
+        best = max(fitting, key=lambda each: (each.header.known_names > 1, round(each.fit, 1)))
     elif is_table or header:
         best = _try(text, NO_DELIMITER, header, quotes)
     else:
@@ -62,14 +63,14 @@ def _try(text: str, mark: str, has_header: bool | None, quotes: bool | None) -> 
     padded = mark in top and top.count(mark) == top.count(mark + " ")
     splitter = Splitter(mark, quotes=quotes is not False, padded=padded)
     sample = list(islice(splitter.rows(text), SAMPLE_ROWS))
-    rows = [cells for cells, _ in sample]
+    rows = [cells[: MAX_COLUMNS + 1] for cells, _ in sample]
     header = find_header(rows, has_header)
     body = [row for row in rows[header.row or 0 :] if "".join(row).strip()] or [[""]]
     widths = Counter(map(len, body))
     width = max(widths, key=lambda each: (widths[each], each))
-    if (header.row is not None and not all(row[-1:] != [""] for row in body if len(row) == width)) or (
-        header.row is not None and (header.known_names or len(body[0]) > width)
-    ):
+    # Most rows may be short, or end with a delimiter too many: the header knows better.
+    overhang = "".join(cell for row in body if len(row) == width for cell in row[len(body[0]) :])
+    if header.row is not None and (header.known_names or not overhang.strip()):
         width = len(body[0])
     offset = sample[header.row][1] if header.row is not None else 0
     if header.row is None and (hint := _EXCEL_HINT.match(text)):
@@ -93,7 +94,9 @@ def _is_convincing(dialect: Dialect, is_table: bool) -> bool:
     coded = any(_is_coded(column) for column in columns)
     if dialect.fit <= 0.8:
         return coded and not spaced and dialect.fit > 0.3 and len(rows) > 2
-    return (is_table and (coded or not spaced)) or (coded and (len(rows) > 4 or not spaced))
+    if coded:
+        return is_table or len(rows) > 4 or not spaced
+    return is_table and not spaced and len(dialect.rows) > 1
 
 
 def _is_coded(column: tuple[str, ...]) -> bool:
@@ -111,6 +114,7 @@ def _is_unquoted(text: str, width: int) -> bool:
     lines = [line for line in text[:1_000_000].split("\n")[:-1] if line.strip()]
     if any(line.count("\t") != width - 1 for line in lines):
         return False
+    del lines[-1:]  # the sample may end inside a quoted cell
     cells = [cell for line in lines if '"' in line for cell in line.rstrip("\r").split("\t") if '"' in cell]
     regular = sum(re.fullmatch(r'"(?:[^"]|"")*+"', cell) is not None for cell in cells)
     return regular * 2 < len(cells)

@@ -80,7 +80,7 @@ def find_header(rows: Sequence[Cells], given: bool | None = None) -> Header:
 def column_names(cells: Cells, width: int) -> tuple[list[str], dict[str, str]]:
     """A distinct name for each column, and what the header had where that is not the name."""
     if width > MAX_COLUMNS:
-        raise DataError(f"The table has {width:,} columns; the limit is {MAX_COLUMNS:,}. Check --delimiter.")
+        raise DataError(f"The table has more than {MAX_COLUMNS:,} columns, the limit. Check --delimiter.")
     if not cells:
         return ["text"] if width == 1 else [f"column_{n + 1}" for n in range(width)], {}
     names: dict[str, str] = {}
@@ -131,16 +131,19 @@ def _like_data(row: Cells, below: Sequence[Cells]) -> bool:
 
 def _unlike_data(row: Cells, below: Sequence[Cells]) -> bool:
     columns = [(cell, under) for cell, under in _columns(row, below) if under]
-    for _, under in columns:
-        repeated = len(set(under)) * 2 <= len(under) and max(map(len, under)) < 40
-        if (
-            _share_of_figures(under) > 0.9
-            or roles_of(under[0]) == ["polarity"]
-            or (repeated and len(row) > 1)
-        ):
-            return True
-    terse = len(columns) > 1 and all(len(cell.split()) <= 2 for cell, _ in columns)
-    return terse and any(median(len(cell.split()) for cell in under) >= 4 for _, under in columns)
+    if any(_share_of_figures(under) > 0.9 for _, under in columns):
+        return True
+    # A label that no other row has is no sign of a header when a sentence stands beside it.
+    questions = ("?", "؟") if len(below) > 2 else ()  # a survey's columns
+    longest = max((len(cell.split()) for cell, _ in columns if not cell.endswith(questions)), default=0)
+    if len(columns) < 2 or longest > 3:
+        return False
+    return any(
+        roles_of(under[0]) == ["polarity"]
+        or (len(set(under)) * 2 <= len(under) and max(map(len, under)) < 40)
+        or (longest <= 2 and median(len(cell.split()) for cell in under) >= 4)
+        for _, under in columns
+    )
 
 
 def _share_of_figures(cells: list[str]) -> float:

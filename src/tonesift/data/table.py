@@ -113,7 +113,7 @@ def _open_text(
     dialect = find_dialect(
         stream.first, is_table=kind is not None, delimiter=delimiter, header=header, quotes=quotes
     )
-    return open_delimited(stream, dialect, header) if dialect else open_lines(stream)
+    return open_delimited(stream, dialect, header, quotes) if dialect else open_lines(stream)
 
 
 def _parquet_batches(path: Path) -> Iterator[pl.DataFrame]:
