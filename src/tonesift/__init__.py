@@ -1,0 +1,56 @@
+"""Measure which preprocessing helps, train a small sentiment model, and label text fast."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tonesift.api.corpus import Corpus, inspect, read
+    from tonesift.api.models import builtin, evaluate, tokenize, train
+    from tonesift.api.studies import Study, study
+    from tonesift.errors import DataError, ModelError, RecipeError, TonesiftError, TonesiftWarning
+    from tonesift.model.file import load
+    from tonesift.model.model import Model
+    from tonesift.recipe import Recipe
+
+__version__ = "0.1.0"
+__all__ = [
+    "Corpus",
+    "DataError",
+    "Model",
+    "ModelError",
+    "Recipe",
+    "RecipeError",
+    "Study",
+    "TonesiftError",
+    "TonesiftWarning",
+    "builtin",
+    "evaluate",
+    "inspect",
+    "load",
+    "read",
+    "study",
+    "tokenize",
+    "train",
+]
+
+# Each name is imported on first use, so that `tonesift --help` starts at once.
+_HOMES = {
+    "api.corpus": ("Corpus", "inspect", "read"),
+    "api.models": ("builtin", "evaluate", "tokenize", "train"),
+    "api.studies": ("Study", "study"),
+    "errors": ("DataError", "ModelError", "RecipeError", "TonesiftError", "TonesiftWarning"),
+    "model.file": ("load",),
+    "model.model": ("Model",),
+    "recipe": ("Recipe",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"tonesift.{module}"), name)
+    raise AttributeError(f"module 'tonesift' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -41,7 +41,9 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, matrix: Array) -> "Tally":
-        return cls(np.diagonal(matrix, axis1=-2, axis2=-1), matrix.sum(axis=-2)[..., :-1], matrix.sum(axis=-1))
+        return cls(
+            np.diagonal(matrix, axis1=-2, axis2=-1), matrix.sum(axis=-2)[..., :-1], matrix.sum(axis=-1)
+        )
 
     @property
     def precision(self) -> Array:
@@ -107,8 +109,14 @@ class Metric:
 
 def per_class(matrix: Array, classes: Sequence[Any]) -> list[dict[str, Any]]:
     tally = Tally.of(matrix)
-    columns = (classes, *(values.tolist() for values in (tally.precision, tally.recall, tally.f1, tally.true)))
-    return [dict(zip(("label", "precision", "recall", "f1", "rows"), row, strict=True)) for row in zip(*columns, strict=True)]
+    columns = (
+        classes,
+        *(values.tolist() for values in (tally.precision, tally.recall, tally.f1, tally.true)),
+    )
+    return [
+        dict(zip(("label", "precision", "recall", "f1", "rows"), row, strict=True))
+        for row in zip(*columns, strict=True)
+    ]
 
 
 def reliability(confidence: Array, right: Array, bins: int = 10) -> dict[str, Any]:

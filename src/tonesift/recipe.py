@@ -48,7 +48,9 @@ class Recipe:
     @classmethod
     def of(cls, choices: Mapping[str, Any]) -> Self:
         """From Python values or the strings of a command line. None leaves a key at its default."""
-        given = {key: parse(key, value) for key, value in choices.items() if value is not None or key not in KEYS}
+        given = {
+            key: parse(key, value) for key, value in choices.items() if value is not None or key not in KEYS
+        }
         classifier, select = given.get("classifier", "blend"), given.get("select", "none")
         defaults = {
             "char_ngrams": classifier == "blend",
@@ -66,7 +68,10 @@ class Recipe:
         named = f"classifier={self.classifier}"
         for fault, message in (
             (blend and self.weighting, "The blend takes no weighting; add classifier=svm, for instance."),
-            (blend and self.select != "none", "The blend weighs every feature; with select, name a classifier."),
+            (
+                blend and self.select != "none",
+                "The blend weighs every feature; with select, name a classifier.",
+            ),
             (self.keep and self.select == "none", f"keep={self.keep} needs select=qer, info-gain or chi2."),
             (self.encoder and not blend, f"The encoder is a member of the blend, so {named} cannot use it."),
             (self.lexicon != "none" and not (blend or orientation), f"{named} cannot use a lexicon."),
@@ -79,10 +84,7 @@ class Recipe:
                 raise RecipeError(message)
 
     def to_json(self) -> dict[str, Any]:
-        values = {key: getattr(self, key) for key in KEYS}
-        if callable(self.stem):
-            values["stem"] = f"function {getattr(self.stem, '__name__', '')}".strip()
-        return {key: list(value) if isinstance(value, tuple) else value for key, value in values.items()}
+        return {key: json_value(getattr(self, key)) for key in KEYS}
 
     def changes(self) -> dict[str, Any]:
         """The fewest choices that give this recipe."""
@@ -91,10 +93,18 @@ class Recipe:
         return {key: value for key, value in self.to_json().items() if value != reference[key]}
 
     def __str__(self) -> str:
-        return " ".join(f"{key}={show(value)}" for key, value in self.changes().items()) or "the default recipe"
+        return (
+            " ".join(f"{key}={show(value)}" for key, value in self.changes().items()) or "the default recipe"
+        )
 
 
 KEYS = tuple(field.name for field in fields(Recipe))
+
+
+def json_value(value: Any) -> Any:
+    if callable(value):
+        return f"function {getattr(value, '__name__', '')}".strip()
+    return list(value) if isinstance(value, tuple) else value
 
 
 def show(value: Any) -> str:
@@ -130,7 +140,9 @@ def parse(key: str, value: Any) -> Any:
         return tuple(map(str, sorted(value) if isinstance(value, set | frozenset) else value))
     if (switch := _BOOLEANS.get(str(value).lower())) is not None:
         return switch
-    if (key in ("stem", "encoder") and isinstance(value, str) and value) or (key == "stem" and callable(value)):
+    if (key in ("stem", "encoder") and isinstance(value, str) and value) or (
+        key == "stem" and callable(value)
+    ):
         return value
     raise unknown_value(key, value, ("true", "false"))
 

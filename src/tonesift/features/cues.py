@@ -27,7 +27,9 @@ def _add_cues(hits: Hits, token_offsets: Array, each_hit: bool, sums: Array) -> 
             polarity = _NEGATED * score if negated[hit] else score
             place = (2 * (spans[hit, 0] - begin) + 1) / (end - begin) - 1  # from -1 to 1
             sums[into, POLARITY] += polarity
-            sums[into, (NEGATED_PRAISE if score > 0 else NEGATED_BLAME) if negated[hit] else STRENGTH] += abs(score)
+            sums[into, (NEGATED_PRAISE if score > 0 else NEGATED_BLAME) if negated[hit] else STRENGTH] += abs(
+                score
+            )
             sums[into, DENSITY] += abs(scores[hit]) / (end - begin + _QUIET)
             sums[into, LATE] += polarity * place
             sums[into, OUTER] += polarity * (2 * abs(place) - 1)

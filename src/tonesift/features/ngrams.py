@@ -97,11 +97,15 @@ def letter_keys(words: Strings, negated: Array) -> tuple[Array, Array]:
 def letter_names(word: str) -> list[str]:
     """A word's character n-grams as text, in the order of their keys."""
     edged, lengths = f" {word} ", range(SHORTEST_LETTERS, LONGEST_LETTERS + 1)
-    return [edged[at : at + length] for at in range(len(edged)) for length in lengths if at + length <= len(edged)]
+    return [
+        edged[at : at + length] for at in range(len(edged)) for length in lengths if at + length <= len(edged)
+    ]
 
 
 @inline
-def _bump(column: int, first: int, count: int, mask: int, places: Array, indices: Array, values: Array) -> int:
+def _bump(
+    column: int, first: int, count: int, mask: int, places: Array, indices: Array, values: Array
+) -> int:
     """Count one more of `column` in the row that begins at `first`. Places before that are stale."""
     slot = np.uint64(column * 0x9E3779B1 >> 15 & mask)
     while places[slot] > first:
@@ -142,6 +146,8 @@ def _count(terms: Array, offsets: Array, spread: Array, columns: Array, phrases:
     return Sparse(indptr, indices[:count], values[:count])
 
 
-def count(terms: Array, offsets: Array, spread: Array, columns: Array, phrases: Array | None = None) -> Sparse:
+def count(
+    terms: Array, offsets: Array, spread: Array, columns: Array, phrases: Array | None = None
+) -> Sparse:
     """Rows of counts. Term t stands for `columns[spread[t]:spread[t + 1]]`; a column of -1 is unknown."""
     return _count(terms, offsets, spread, columns, np.empty((0, 0), np.int32) if phrases is None else phrases)

@@ -35,7 +35,9 @@ class Sparse(NamedTuple):
         """Counts as that weighting sees them, before any column is scaled."""
         if weighting == "count":
             return self
-        return self._replace(values=1 + np.log(self.values) if weighting == "tfidf" else np.ones_like(self.values))
+        return self._replace(
+            values=1 + np.log(self.values) if weighting == "tfidf" else np.ones_like(self.values)
+        )
 
     def to_scipy(self, columns: int) -> Any:
         from scipy.sparse import csr_array

@@ -50,7 +50,9 @@ class Rules:
     def from_json(cls, saved: Mapping[str, Any]) -> Self:
         lower, fold, repeat_to = saved["spelling"]
         spelling = Spelling(tuple(map(tuple, lower)), tuple(map(tuple, fold)), min(max(int(repeat_to), 1), 2))
-        lists = {name: tuple(saved[name]) for name in ("negators", "negators_after", "contrast", "intensifiers")}
+        lists = {
+            name: tuple(saved[name]) for name in ("negators", "negators_after", "contrast", "intensifiers")
+        }
         ahead, behind = map(int, saved["reach"])
         inflections = tuple(Inflection(*inflection) for inflection in saved["inflections"])
         return cls(saved["code"], spelling, reach=(ahead, behind), inflections=inflections, **lists)

@@ -10,8 +10,12 @@ def entries(text: str) -> tuple[str, ...]:
     return tuple(line for line in lines if line and line != "#" and not line.startswith("# "))
 
 
+def shipped_path(code: str, name: str) -> Path:
+    return Path(__file__).parent / code / name
+
+
 @cache
 def shipped(code: str, name: str) -> tuple[str, ...]:
     """The entries of `<code>/<name>`; none if that language has no such list."""
-    path = Path(__file__).parent / code / name
+    path = shipped_path(code, name)
     return entries(path.read_text(encoding="utf-8")) if path.is_file() else ()

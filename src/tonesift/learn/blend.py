@@ -56,7 +56,9 @@ def _svm_and_bayes(
         squared_scales = np.zeros(class_frequencies.shape[1], np.float32)
         squared_scales[kept] = np.abs(ratios) * idf
         positive, costs = sample.targets == side, _COST * sample.balance
-        column, offset = fit_svm(matrix, sample.rows, positive, costs, squared_scales, floor=floor, parts=parts)
+        column, offset = fit_svm(
+            matrix, sample.rows, positive, costs, squared_scales, floor=floor, parts=parts
+        )
         svm.columns.append(column)
         svm.offsets.append(offset)
         column = np.zeros_like(column)

@@ -22,5 +22,7 @@ def sharpness(scores: Array, targets: Array) -> float:
     low, high = -10.0, 4.0
     for _ in range(20):  # The expected score rises with the factor, so bisect its logarithm.
         middle = (low + high) / 2
-        low, high = (middle, high) if (softmax(np.exp(middle) * scores) * scores).sum() < wanted else (low, middle)
+        low, high = (
+            (middle, high) if (softmax(np.exp(middle) * scores) * scores).sum() < wanted else (low, middle)
+        )
     return float(np.exp(low))

@@ -48,12 +48,16 @@ class _Weighted(NamedTuple):
         return Table(grams, np.full(len(weights), self.floor or 1.0), offsets, mix, np.zeros(mix.shape[1]))
 
     def norms_only(self) -> Table:
-        return self.table(np.zeros((1, len(self.scales))), np.zeros(1), np.zeros((1, self.sample.problem.classes)))
+        return self.table(
+            np.zeros((1, len(self.scales))), np.zeros(1), np.zeros((1, self.sample.problem.classes))
+        )
 
     def factors(self) -> Array:
         if not self.floor:
             return np.ones(len(self.sample.rows))
-        factors: Array = (accumulate(self.matrix, self.sample.rows, self.norms_only().grams)[:, 0, 1] + TINY) ** -0.5
+        factors: Array = (
+            accumulate(self.matrix, self.sample.rows, self.norms_only().grams)[:, 0, 1] + TINY
+        ) ** -0.5
         return factors
 
     def training_rows(self, matrix: Sparse) -> Any:
@@ -106,7 +110,9 @@ def _smo(data: _Weighted) -> Table:
 def _orientation(data: _Weighted) -> Table:
     sample, classes = data.sample, data.sample.problem.classes
     listed = orientation.mined(sample) if sample.problem.listed is None else sample.problem.listed
-    return data.table(orientation.orientations(sample, listed, data.weighting), np.zeros(classes), np.eye(classes))
+    return data.table(
+        orientation.orientations(sample, listed, data.weighting), np.zeros(classes), np.eye(classes)
+    )
 
 
 _LINEAR = {"svm": _svm, "naive-bayes": _naive_bayes, "smo": _smo, "lexicon": _orientation}
@@ -125,7 +131,9 @@ def fit(sample: Sample, recipe: Recipe) -> Classifier:
     if recipe.classifier != "c45":
         return Classifier(recipe, _LINEAR[recipe.classifier](data), prior, seen=seen)
     table = data.norms_only()
-    tree = grow(data.training_rows(tree_values(table, features, recipe.weighting)), sample.targets, len(prior))
+    tree = grow(
+        data.training_rows(tree_values(table, features, recipe.weighting)), sample.targets, len(prior)
+    )
     return Classifier(recipe, table, prior, tree=tree, seen=seen)
 
 

@@ -44,7 +44,9 @@ def fit_mix(inputs: Array, targets: Array, weights: Array, usual: Array, classes
         mean = shares.mean(axis=1, keepdims=True)
         off, apart = mean / usual[:, None] - 1, (shares - mean) / usual[:, None]
         value = -(weights * np.log(proba[targets, np.arange(rows)] + 1e-300)).sum()
-        value += (_ON_SHARE * (off**2).sum() + _ON_CLASS_SHARE * (apart**2).sum() + (penalties * effects**2).sum()) / 2
+        value += (
+            _ON_SHARE * (off**2).sum() + _ON_CLASS_SHARE * (apart**2).sum() + (penalties * effects**2).sum()
+        ) / 2
         by_share = np.einsum("msr,sr->ms", by_member, np.einsum("cr,sc->sr", errors, spread))
         by_share += (_ON_SHARE * off / sides + _ON_CLASS_SHARE * apart) / usual[:, None]
         by_effect = np.einsum("ir,cr->ic", others, errors) + penalties * effects
@@ -52,6 +54,8 @@ def fit_mix(inputs: Array, targets: Array, weights: Array, usual: Array, classes
 
     start = np.append(usual.repeat(sides), np.zeros(len(others) * classes)) / steps
     bounds = [(least, None) for least in 0.05 * start[:split]] + [(None, None)] * (len(start) - split)
-    found = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7, "maxiter": 200})
+    found = minimize(
+        loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7, "maxiter": 200}
+    )
     shares, effects = unpack(found.x)
     return np.vstack([(shares[:, :, None] * spread).reshape(split, classes), effects[:-1]]), effects[-1]

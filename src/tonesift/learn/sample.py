@@ -65,7 +65,10 @@ class Sample:
 
     def totals(self, weighting: str | None, factors: Array | None = None) -> Array:
         """(classes, columns): each class's sum of weighted values."""
-        matrix, shape = self.problem.features.weighted(weighting), (self.problem.classes, self.problem.columns)
+        matrix, shape = (
+            self.problem.features.weighted(weighting),
+            (self.problem.classes, self.problem.columns),
+        )
         return class_totals(matrix, self.rows, self.targets, shape, factors)
 
     @cached_property
@@ -106,7 +109,9 @@ class Sample:
 
     def inner_splits(self) -> Iterator[tuple["Sample", Array]]:
         """Inner folds as a smaller sample and the rows held out of it, until enough rows have been."""
-        folds = assign(self.targets, self.problem.truth.groups[self.rows], _INNER_FOLDS, self.problem.truth.seed)
+        folds = assign(
+            self.targets, self.problem.truth.groups[self.rows], _INNER_FOLDS, self.problem.truth.seed
+        )
         held_out = 0
         for split in splits(folds):
             if len(split.train) and held_out < _ENOUGH_HELD_OUT:

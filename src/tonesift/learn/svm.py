@@ -94,6 +94,8 @@ def fit_svm(
     if parts is not None:
         _lengths_of_parts(matrix, parts, rows, column, lengths)
     ridges = 0.5 / costs
-    traits = np.column_stack([np.where(positive, 1.0, -1.0), factors, ridges, lengths * factors**2 + 1 + ridges])
+    traits = np.column_stack(
+        [np.where(positive, 1.0, -1.0), factors, ridges, lengths * factors**2 + 1 + ridges]
+    )
     bias = _descend(matrix, parts or _NO_PARTS, rows, traits, column)
     return column, bias

@@ -53,7 +53,9 @@ def read(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, Array]
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
             if unpacked > min(MOST_BYTES, _MOST_EXPANSION * Path(path).stat().st_size + 2**24):
-                raise ModelError(f"{str(path)!r} would unpack to {unpacked:,} bytes, which is too large for a model.")
+                raise ModelError(
+                    f"{str(path)!r} would unpack to {unpacked:,} bytes, which is too large for a model."
+                )
             document = json.loads(_member(archive, _DOCUMENT))
             if document["format"] != FORMAT:
                 raise ModelError(

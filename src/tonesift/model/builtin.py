@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -61,7 +62,9 @@ class AnyLanguage(Labeller):
     def _route(self, texts: list[str]) -> tuple[Predictions, Array]:
         found, rows = detect_rows(texts), len(texts)
         counts, chosen = np.zeros((2, rows), np.int64), np.full(rows, -1)
-        best = Predictions(np.full(rows, _PRIOR.argmax()), np.tile(_PRIOR, (rows, 1)), np.zeros((rows, 3)), *counts)
+        best = Predictions(
+            np.full(rows, _PRIOR.argmax()), np.tile(_PRIOR, (rows, 1)), np.zeros((rows, 3)), *counts
+        )
         for number, code in enumerate(BUILT_IN):
             # A text that gives no sign goes to the lexicon that knows most of its words.
             tried = np.flatnonzero((found == CODES.index(code)) | (found < 0)).tolist()
@@ -78,11 +81,11 @@ class AnyLanguage(Labeller):
     def label_batch(self, texts: list[str]) -> Predictions:
         return self._route(texts)[0]
 
-    def explain(self, text: str) -> Explanation:
+    def explain(self, text: str, label: Any = None) -> Explanation:
         chosen = self._route([text])[1][0]
         if chosen < 0:
             raise ModelError(_no_lexicon(CODES[detect_rows([text])[0]]))
-        return builtin_model(BUILT_IN[chosen]).explain(text)
+        return builtin_model(BUILT_IN[chosen]).explain(text, label)
 
     def check(self, texts: Sequence[str]) -> None:
         """Refuse texts that are mostly in a language with no lexicon."""

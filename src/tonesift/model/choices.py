@@ -31,7 +31,9 @@ def resolve(choices: Recipe | Mapping[str, Any], language: Language) -> Recipe:
             recipe = replace(recipe, **{key: lines})  # type: ignore[arg-type]
     stemmer_name(recipe, language)
     if recipe.clean == "arabic-only" and language.rules.code != "ar":
-        raise RecipeError(f"clean=arabic-only would remove every word of {language.name}. Use it with --lang ar.")
+        raise RecipeError(
+            f"clean=arabic-only would remove every word of {language.name}. Use it with --lang ar."
+        )
     if recipe.stop_words in _STOP_LISTS and not stop_list(recipe, language):
         raise RecipeError(f"There is no stop list for {language.name}. Use stop_words=mined, or name a file.")
     if recipe.classifier == "lexicon" and recipe.lexicon == "builtin" and not language.words("lexicon.tsv"):

@@ -46,5 +46,7 @@ def as_labels(labels: Iterable[Any]) -> list[Any]:
     try:
         plain = {label: None if str(label).strip() == "" else _plain(label) for label in set(values)}
     except TypeError:
-        raise DataError("Each row needs one label, such as a string or a number, not a list of them.") from None
+        raise DataError(
+            "Each row needs one label, such as a string or a number, not a list of them."
+        ) from None
     return list(map(plain.get, values))

@@ -43,7 +43,9 @@ def _add_votes(ids: Array, offsets: Array, by_word: Array, sums: Array) -> None:
 
 def votes(texts: Sequence[str]) -> tuple[Array, Array]:
     """(rows, CODES): roughly how many of each text's words point to each language; and its words in all."""
-    tokens = speller(Rules(UNKNOWN), normalize=False).cut(Strings.of([text[:_SAMPLE_CHARACTERS] for text in texts]))
+    tokens = speller(Rules(UNKNOWN), normalize=False).cut(
+        Strings.of([text[:_SAMPLE_CHARACTERS] for text in texts])
+    )
     (data, starts, ends), keys, kinds = tokens.vocabulary
     index, table = _marker_votes()
     by_word = table[index.find(keys)]
@@ -81,7 +83,9 @@ def detect(texts: Sequence[str]) -> str:
     sample = spread_sample(texts)
     counts, words = (values.sum(axis=0) for values in votes(sample))
     code = CODES[counts.argmax()]
-    if counts.max() > (0.05 if code == UNKNOWN else 0.12) * words and (code in ("en", "tr", "ar") or words > 30):
+    if counts.max() > (0.05 if code == UNKNOWN else 0.12) * words and (
+        code in ("en", "tr", "ar") or words > 30
+    ):
         return code
     # Terse texts have few common words, but the lexicons may know the others.
     found = {}

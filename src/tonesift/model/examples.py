@@ -41,7 +41,9 @@ def _classes(labels: Sequence[Any]) -> list[Any]:
     if not found:
         raise DataError("There are no rows with both a text and a label.")
     if len(found) == 1:
-        raise DataError(f"Every row has the label {labels[0]!r}. A model needs two or more classes to tell apart.")
+        raise DataError(
+            f"Every row has the label {labels[0]!r}. A model needs two or more classes to tell apart."
+        )
     if len(found) > MAX_CLASSES or (len(found) >= 10 and len(found) > 0.8 * len(labels)):
         raise DataError(
             f"There are {len(found):,} different labels in {len(labels):,} rows, so they look like ids or texts. "
@@ -81,10 +83,26 @@ class Examples:
         classes = _classes(labels)
         targets = np.fromiter(map({label: at for at, label in enumerate(classes)}.get, labels), np.int64)
         unlabelled = [] if pool is None else as_texts(pool)
-        return cls(texts, targets, classes, language(lang or detect(texts)), unlabelled, int(seed), np.array(positions))
+        return cls(
+            texts,
+            targets,
+            classes,
+            language(lang or detect(texts)),
+            unlabelled,
+            int(seed),
+            np.array(positions),
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (self.texts, self.targets, self.classes, self.lang, self.pool, self.seed, self.positions)
+        return _rebuilt, (
+            self.texts,
+            self.targets,
+            self.classes,
+            self.lang,
+            self.pool,
+            self.seed,
+            self.positions,
+        )
 
     @property
     def lang(self) -> str:
@@ -120,7 +138,11 @@ class Examples:
         """Over these rows and the pool."""
 
         def counted(pool: bool, chosen: Array | None) -> dict[str, int]:
-            pairs = zip(self.words(speller, pool=pool), self.cut(speller, pool=pool).word_counts(chosen).tolist(), strict=True)
+            pairs = zip(
+                self.words(speller, pool=pool),
+                self.cut(speller, pool=pool).word_counts(chosen).tolist(),
+                strict=True,
+            )
             return {word: count for word, count in pairs if count}
 
         counts = Counter(self.remember(("counts", speller), lambda: counted(True, None)))
@@ -129,13 +151,12 @@ class Examples:
 
     @property
     def groups(self) -> Array:
-        """Per row: a number shared by texts that have the same words after normalising."""
+        return self.remember("groups", lambda: duplicate_groups(self.cut(speller(self.language.rules))))
 
-        def number() -> Array:
-            tokens = self.cut(speller(self.language.rules))
-            return np.unique(tokens.keeping(IS_WORD[tokens.vocabulary.kinds]).row_keys(), return_inverse=True)[1]
 
-        return self.remember("groups", number)
+def duplicate_groups(tokens: Tokens) -> Array:
+    """Per row: a number shared by the texts that have the same words."""
+    return np.unique(tokens.keeping(IS_WORD[tokens.vocabulary.kinds]).row_keys(), return_inverse=True)[1]
 
 
 def _rebuilt(texts: list[str], targets: Array, classes: list[Any], lang: str, *rest: Any) -> Examples:

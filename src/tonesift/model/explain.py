@@ -41,8 +41,12 @@ class Explanation:
 
     def _repr_html_(self) -> str:
         rows = [*self.words, Contribution("(bias)", self.bias), Contribution("(score)", self.score)]
-        cells = "".join(f"<tr><td><bdi>{html.escape(row.word)}</bdi></td><td>{row.value:+.3f}</td></tr>" for row in rows)
-        return f"<table><caption>{html.escape(str(self.label))}, {self.confidence:.0%}</caption>{cells}</table>"
+        cells = "".join(
+            f"<tr><td><bdi>{html.escape(row.word)}</bdi></td><td>{row.value:+.3f}</td></tr>" for row in rows
+        )
+        return (
+            f"<table><caption>{html.escape(str(self.label))}, {self.confidence:.0%}</caption>{cells}</table>"
+        )
 
 
 def _gram_shares(classifier: Classifier, features: Features, effects: Array) -> Array:
@@ -65,7 +69,9 @@ def _gram_shares(classifier: Classifier, features: Features, effects: Array) -> 
     return shares
 
 
-def _linear(classifier: Classifier, features: Features, cut: Tokens, side: int) -> tuple[Array, float, list[Contribution]]:
+def _linear(
+    classifier: Classifier, features: Features, cut: Tokens, side: int
+) -> tuple[Array, float, list[Contribution]]:
     table, mix = classifier.table, classifier.table.mix[:, side]
     sums = table.sums(features, np.arange(1), classifier.recipe.weighting)[0]
     effects = mix[: len(sums)] / np.sqrt(sums[:, 1] + table.floors)
@@ -80,11 +86,17 @@ def _linear(classifier: Classifier, features: Features, cut: Tokens, side: int) 
         by_hit = cues(features.hits, cut.offsets, each_hit=True) @ mix[-CUES:]
         for (start, end), value in zip(features.hits.spans.tolist(), by_hit.tolist(), strict=True):
             by_token[start:end] += value / (end - start)
-    whole = [Contribution(ENCODER_LINE, float(sums[letters:, 0] @ effects[letters:]))] if features.embeddings else []
+    whole = (
+        [Contribution(ENCODER_LINE, float(sums[letters:, 0] @ effects[letters:]))]
+        if features.embeddings
+        else []
+    )
     return by_token, float(table.bias[side] + table.offsets @ mix[: len(sums)]), whole
 
 
-def _path(classifier: Classifier, features: Features, side: int, names: dict[int, str]) -> tuple[float, list[Contribution]]:
+def _path(
+    classifier: Classifier, features: Features, side: int, names: dict[int, str]
+) -> tuple[float, list[Contribution]]:
     assert classifier.tree
     steps = classifier.tree.path(*tree_values(classifier.table, features, classifier.recipe.weighting)[1:])
     scores = leaf_scores(np.array([classifier.tree.shares(0), *(step.shares for step in steps)]))[:, side]

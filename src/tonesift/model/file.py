@@ -36,7 +36,9 @@ def _halved(weights: Array) -> Array:
 def save(model: Model, path: str | os.PathLike[str]) -> None:
     steps, classifier = model.reader.steps, model.classifier
     if callable(model.recipe.stem):
-        raise ModelError("A model that stems with a function cannot be saved, as the file holds no code. Pickle it.")
+        raise ModelError(
+            "A model that stems with a function cannot be saved, as the file holds no code. Pickle it."
+        )
     if odd := [label for label in model.classes if type(label) not in (str, int, float, bool)]:
         raise ModelError(f"The label {odd[0]!r} cannot be saved. Use strings, numbers or booleans.")
     document = {
@@ -55,7 +57,9 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
         "lexicon": model.reader.lexicon_lines,
     }
     arrays = {"keys": model.keys, "letter_keys": model.letter_keys, "prior": classifier.prior}
-    arrays |= {name: _halved(array) if name in _WEIGHTS else array for name, array in vars(classifier.table).items()}
+    arrays |= {
+        name: _halved(array) if name in _WEIGHTS else array for name, array in vars(classifier.table).items()
+    }
     if classifier.tree:
         arrays |= {f"tree_{name}": array for name, array in classifier.tree._asdict().items()}
     archive.write(path, document, arrays)
@@ -80,13 +84,17 @@ def _build(document: dict[str, Any], arrays: dict[str, Array]) -> Model:
     name = document["stemmer"]
     stemmer = language(rules.code).stemmers[name](document["stemmer_lists"]) if name else None
     encoder = Encoder(**document["encoder"]) if recipe.encoder else None
-    reader = Reader(Steps(rules, recipe, stemmer, tuple(document["stop_words"])), tuple(document["lexicon"]), encoder)
+    reader = Reader(
+        Steps(rules, recipe, stemmer, tuple(document["stop_words"])), tuple(document["lexicon"]), encoder
+    )
     table = Table(**{field.name: arrays[field.name] for field in fields(Table)})
     tree = Tree(*(arrays[f"tree_{name}"] for name in Tree._fields)) if recipe.classifier == "c45" else None
     classifier = Classifier(recipe, table, arrays["prior"], float(document["sharpness"]), tree)
     tested = {int(column): str(name) for column, name in document["tested"].items()}
     keys, source = (arrays["keys"], arrays["letter_keys"]), Source(**document["source"])
-    return Model(list(document["classes"]), reader, classifier, *keys, float(document["unknown_share"]), tested, source)
+    return Model(
+        list(document["classes"]), reader, classifier, *keys, float(document["unknown_share"]), tested, source
+    )
 
 
 def _check(model: Model) -> None:

@@ -47,16 +47,28 @@ class Labeller(ABC):
     lang: str
     source = Source()
 
+    @property
+    def untrained(self) -> bool:
+        """Is this a built-in lexicon?"""
+        return True
+
+    @property
+    def answers_other(self) -> bool:
+        return False
+
     @abstractmethod
     def label_batch(self, texts: list[str]) -> Predictions: ...
 
     @abstractmethod
-    def explain(self, text: str) -> Explanation:
-        """Each word's part in the score of the predicted class."""
+    def explain(self, text: str, label: Any = None) -> Explanation:
+        """Each word's part in the score of `label`, or else of the predicted class."""
 
     @abstractmethod
     def doubt(self, texts: Sequence[str], known_words: int, words: int) -> str | None:
         """Why texts like these, with so many known words, may be the wrong kind for this model."""
+
+    def check(self, texts: Sequence[str]) -> None:  # noqa: B027 - most models take any text
+        """Raise if a file that begins with these texts should not be labelled at all."""
 
     def label(self, texts: Iterable[Any]) -> Predictions:
         """Everything that is known of each text, in one pass."""
@@ -68,7 +80,9 @@ class Labeller(ABC):
         if threads == 0:
             return self.label_batch(texts)
         batches = threads * -(-int(ends[-1]) // (_LARGEST_BATCH * threads))
-        cuts = sorted({0, *ends.searchsorted(ends[-1] * np.arange(1, batches) // batches).tolist(), len(texts)})
+        cuts = sorted(
+            {0, *ends.searchsorted(ends[-1] * np.arange(1, batches) // batches).tolist(), len(texts)}
+        )
         parts = in_threads(lambda span: self.label_batch(texts[span[0] : span[1]]), pairwise(cuts))
         return Predictions(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -87,6 +101,8 @@ class Labeller(ABC):
     def _checked(self, texts: Iterable[Any]) -> Predictions:
         texts = as_texts(texts)
         found = self.label(texts)
-        if len(texts) > 1 and (doubt := self.doubt(texts, int(found.known_words.sum()), int(found.words.sum()))):
+        if len(texts) > 1 and (
+            doubt := self.doubt(texts, int(found.known_words.sum()), int(found.words.sum()))
+        ):
             warnings.warn(doubt, TonesiftWarning, stacklevel=3)
         return found

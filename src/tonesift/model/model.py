@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tonesift.errors import DataError, nearest
 from tonesift.features.extract import Features, Numbering
 from tonesift.kernels import Array
 from tonesift.lang.registry import UNKNOWN, language
@@ -45,9 +46,20 @@ class Model(Labeller):
     def recipe(self) -> Recipe:
         return self.classifier.recipe
 
+    @property
+    def untrained(self) -> bool:
+        return len(self.keys) == 0 and len(self.classifier.table.floors) == 0
+
+    @property
+    def answers_other(self) -> bool:
+        return self.recipe.classifier == "lexicon"
+
+    @property
+    def features(self) -> int:
+        return len(self.keys) + len(self.letter_keys)
+
     def __repr__(self) -> str:
-        features = len(self.keys) + len(self.letter_keys)
-        return f"<tonesift model: {self.lang}, {self.classes}, {features:,} features, {self.recipe}>"
+        return f"<tonesift model: {self.lang}, {self.classes}, {self.features:,} features, {self.recipe}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_numberings"}
@@ -65,16 +77,28 @@ class Model(Labeller):
         verdicts, proba = self._judge(self.reader.features(texts, cut, self._numberings))
         return Predictions(verdicts.predicted, proba, verdicts.scores, verdicts.known_words, verdicts.words)
 
-    def explain(self, text: str) -> Explanation:
+    def explain(self, text: str, label: Any = None) -> Explanation:
         texts = as_texts([text])
         encoded = encode(texts)
         cut = self.reader.steps.speller.cut(encoded, spans=True)
         features = self.reader.features(texts, cut, self._numberings)
         verdicts, proba = self._judge(features)
         side = int(proba[0].argmax() if verdicts.blind[0] else verdicts.predicted[0])
+        if label is None:
+            label = self.names(verdicts.predicted)[0]
+        elif label in self.classes:
+            side = self.classes.index(label)
+        else:
+            raise DataError(
+                f"The model has no class {label!r}. {nearest(str(label), map(str, self.classes))}"
+            )
         bias, words = contributions(self.classifier, features, encoded, cut, side, self.tested)
-        label, known = self.names(verdicts.predicted)[0], int(verdicts.known_words[0])
-        return Explanation(texts[0], label, float(proba.max()), known, float(verdicts.scores[0, side]), bias, words)
+        confidence, known, score = (
+            proba[0, side].item(),
+            verdicts.known_words.item(),
+            verdicts.scores[0, side].item(),
+        )
+        return Explanation(texts[0], label, confidence, known, score, bias, words)
 
     def doubt(self, texts: Sequence[str], known_words: int, words: int) -> str | None:
         unknown = 1 - known_words / max(words, 1)

@@ -35,7 +35,11 @@ class Prepared(NamedTuple):
 
 def matrix_key(recipe: Recipe) -> Hashable:
     """Equal for recipes that can share a matrix."""
-    own = recipe.classifier if recipe.classifier in ("blend", "lexicon") else recipe.weighting == "pool-frequency"
+    own = (
+        recipe.classifier
+        if recipe.classifier in ("blend", "lexicon")
+        else recipe.weighting == "pool-frequency"
+    )
     return (*(getattr(recipe, key) for key in _TEXT_KEYS), recipe.lexicon, recipe.encoder, own)
 
 
@@ -73,12 +77,17 @@ def mined_stop_list(examples: Examples, recipe: Recipe, rows: Array) -> StopList
     return examples.remember(("stop words", speller, rows.tobytes()), make)
 
 
+def steps_for(examples: Examples, recipe: Recipe, rows: Array) -> Steps:
+    mined, language = recipe.stop_words == "mined", examples.language
+    stop_words = (
+        mined_stop_list(examples, recipe, rows).words if mined else choices.stop_list(recipe, language)
+    )
+    return Steps(language.rules, recipe, _stemming(examples, recipe, rows)[0], stop_words)
+
+
 def prepare(examples: Examples, recipe: Recipe, rows: Array) -> Prepared:
-    language = examples.language
-    stemmer, stems_key = _stemming(examples, recipe, rows)
-    mined = recipe.stop_words == "mined"
-    stop_words = mined_stop_list(examples, recipe, rows).words if mined else choices.stop_list(recipe, language)
-    steps, lines = Steps(language.rules, recipe, stemmer, stop_words), choices.lexicon_lines(recipe, language)
+    steps, stems_key = steps_for(examples, recipe, rows), _stemming(examples, recipe, rows)[1]
+    lines = choices.lexicon_lines(recipe, examples.language)
     encoder = examples.remember(("encoder", recipe.encoder), lambda: encoder_for(recipe.encoder))
     reader = Reader(steps, lines if recipe.classifier == "blend" else (), encoder)
     columns, letter_columns = Columns(), Columns()
@@ -86,7 +95,9 @@ def prepare(examples: Examples, recipe: Recipe, rows: Array) -> Prepared:
     features = reader.features(examples.texts, examples.cut(steps.speller), (columns, letter_columns), stems)
     problem = Problem(features, len(columns), len(letter_columns), examples.truth)
     if recipe.weighting == "pool-frequency" and examples.pool:
-        tokens = steps.apply(examples.cut(steps.speller, pool=True), _stems(examples, steps, stems_key, pool=True))
+        tokens = steps.apply(
+            examples.cut(steps.speller, pool=True), _stems(examples, steps, stems_key, pool=True)
+        )
         pool = extract(tokens, recipe, KeyIndex(columns.keys).find, Columns()).grams
         problem = replace(problem, pool_counts=np.bincount(pool.indices, pool.values, len(columns)))
     if recipe.classifier == "lexicon" and recipe.lexicon != "mined":
@@ -95,7 +106,12 @@ def prepare(examples: Examples, recipe: Recipe, rows: Array) -> Prepared:
 
 
 def _listed(
-    examples: Examples, steps: Steps, lines: tuple[str, ...], rows: Array, features: Features, columns: Columns
+    examples: Examples,
+    steps: Steps,
+    lines: tuple[str, ...],
+    rows: Array,
+    features: Features,
+    columns: Columns,
 ) -> Array:
     """Per column: is it an entry, preprocessed like the text? A graded lexicon's inflections count too."""
     graded = any("\t" in line for line in lines)

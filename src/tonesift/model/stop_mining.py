@@ -42,7 +42,13 @@ class StopList(NamedTuple):
 def _candidates(words: list[str], speller: Speller, language: Language) -> list[str]:
     rules = language.rules
     intensifiers = [line.partition("\t")[0] for line in rules.intensifiers]
-    listed = (*rules.negators, *rules.negators_after, *rules.contrast, *intensifiers, *language.words("protected.txt"))
+    listed = (
+        *rules.negators,
+        *rules.negators_after,
+        *rules.contrast,
+        *intensifiers,
+        *language.words("protected.txt"),
+    )
     protected = KeyIndex(speller.listed(listed)[0].keys).holds(Strings.of(words).keys())
     tokens = speller.cut(Strings.of(words))
     protected |= np.diff(lexicon(speller, language.lexicon).find(tokens).offsets) > 0
@@ -63,7 +69,9 @@ def _right(tokens: Tokens, stop_words: list[str], rows: Array, truth: Truth) -> 
     return np.concatenate([np.empty(0), *right])
 
 
-def mine(counts: dict[str, int], tokens: Tokens, rows: Array, truth: Truth, speller: Speller, language: Language) -> StopList:
+def mine(
+    counts: dict[str, int], tokens: Tokens, rows: Array, truth: Truth, speller: Speller, language: Language
+) -> StopList:
     """Bands halve in frequency. They are kept, from the top, until accuracy drops by more than its own noise."""
     by_band: dict[int, list[str]] = {}
     for word in sorted(counts, key=lambda word: (-counts[word], word)):
@@ -73,12 +81,18 @@ def mine(counts: dict[str, int], tokens: Tokens, rows: Array, truth: Truth, spel
     bands, trying = [], len(before) > 0
     for bits, words in by_band.items():
         trying &= counts[words[0]] >= _FEWEST_USES and len(stop_words) < _MOST_CANDIDATES
-        candidates = _candidates(words, speller, language)[: _MOST_CANDIDATES - len(stop_words)] if trying else []
+        candidates = (
+            _candidates(words, speller, language)[: _MOST_CANDIDATES - len(stop_words)] if trying else []
+        )
         accuracy = None
         if candidates:
             after = _right(tokens, stop_words + candidates, rows, truth)
             accuracy, change = float(after.mean()), after - before
             trying = bool(change.sum() >= -np.sqrt(np.abs(change).sum()))
             stop_words += candidates * trying
-        bands.append(Band(1 << bits - 1, (1 << bits) - 1, len(words), candidates, accuracy, trying and bool(candidates)))
+        bands.append(
+            Band(
+                1 << bits - 1, (1 << bits) - 1, len(words), candidates, accuracy, trying and bool(candidates)
+            )
+        )
     return StopList(tuple(stop_words), bands, float(before.mean()) if len(before) else None)

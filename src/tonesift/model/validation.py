@@ -103,5 +103,9 @@ def validate(
             results = in_threads(lambda job: validate_batch(examples, job, splits, leak, advance), light)
             results += [validate_batch(examples, job, splits, leak, advance) for job in heavy]
             jobs = light + heavy
-    found = {recipe: outcome for pair in zip(jobs, results, strict=True) for recipe, outcome in zip(*pair, strict=True)}
+    found = {
+        recipe: outcome
+        for pair in zip(jobs, results, strict=True)
+        for recipe, outcome in zip(*pair, strict=True)
+    }
     return [found[recipe] for recipe in recipes]

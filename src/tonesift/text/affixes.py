@@ -97,7 +97,9 @@ def _suffix(data: Array, at: int, end: int, allowed: int, slots: Array, masks: A
 @kernel
 def _read(words: Strings, affixes: Affixes, readings: Array) -> None:
     data, starts, ends = words
-    prefix_slots, prefix_masks, suffix_slots, suffix_masks, stem_slots, stem_offsets, stem_units, negating = affixes
+    prefix_slots, prefix_masks, suffix_slots, suffix_masks, stem_slots, stem_offsets, stem_units, negating = (
+        affixes
+    )
     ranks = np.zeros(READINGS, np.int64)
     for word in range(len(starts)):
         end, prefix_key = ends[word], EMPTY_KEY
@@ -119,7 +121,10 @@ def _read(words: Strings, affixes: Affixes, readings: Array) -> None:
                         while fits and place and ranks[place - 1] < at - begin:
                             place -= 1
                             if place + 1 < READINGS:
-                                ranks[place + 1], readings[word, place + 1] = ranks[place], readings[word, place]
+                                ranks[place + 1], readings[word, place + 1] = (
+                                    ranks[place],
+                                    readings[word, place],
+                                )
                         if place < READINGS:
                             ranks[place] = at - begin
                             readings[word, place] = 2 * stem_units[use, 0] + (fits & ~negating == 0)

@@ -4,7 +4,18 @@ import numpy as np
 
 from tonesift.kernels import Array, inline, kernel
 from tonesift.recipe import PATTERNS
-from tonesift.text.alphabet import ARABIC, DIGIT, EMOJI, FLAG, IDEOGRAPH, JOINER, LETTER, MARK, SORT_SHIFT, SPACE
+from tonesift.text.alphabet import (
+    ARABIC,
+    DIGIT,
+    EMOJI,
+    FLAG,
+    IDEOGRAPH,
+    JOINER,
+    LETTER,
+    MARK,
+    SORT_SHIFT,
+    SPACE,
+)
 from tonesift.text.strings import Strings
 
 # A token's kind. 1 to 13 are the punctuation patterns, by their numbers in Parlar 2019.
@@ -19,7 +30,9 @@ _ALONE, _REPEATS, _TO_SPACE = 1, 2, 4  # No letter may follow; the last characte
 
 def _forms() -> tuple[Array, Array, Array]:
     """Fixed spellings, longest first: what is typed, what it becomes, and (kind, flags)."""
-    forms = [(link, "<link>", PLACEHOLDER, _TO_SPACE) for link in ("http://", "https://", "www.", "pic.twitter")]
+    forms = [
+        (link, "<link>", PLACEHOLDER, _TO_SPACE) for link in ("http://", "https://", "www.", "pic.twitter")
+    ]
     for kind, pattern in enumerate(PATTERNS, 1):
         forms.append((pattern, pattern, kind, _REPEATS if len(pattern) > 1 else 0))
     forms += [(":-)", ":)", 1, _REPEATS), (":-(", ":(", 2, _REPEATS)]
@@ -29,7 +42,8 @@ def _forms() -> tuple[Array, Array, Array]:
     forms.sort(key=lambda form: -len(form[0]))
     forms.append(("", "<user>", PLACEHOLDER, 0))
     typed, written = (
-        np.array([list(form[column].encode().ljust(12, b"\0")) for form in forms], np.int32) for column in (0, 1)
+        np.array([list(form[column].encode().ljust(12, b"\0")) for form in forms], np.int32)
+        for column in (0, 1)
     )
     return typed, written, np.array([form[2:] for form in forms])
 

@@ -56,7 +56,9 @@ def _find_all(slots: Array, keys: Array, numbers: Array) -> None:
 
 
 @kernel
-def _number(slots: Array, keys: Array, start: int, distinct: int, numbers: Array, first: Array) -> tuple[int, int]:
+def _number(
+    slots: Array, keys: Array, start: int, distinct: int, numbers: Array, first: Array
+) -> tuple[int, int]:
     """Number the keys from `start` on, until they end or the table is half full."""
     for at in range(distinct):
         slot = _slot(slots, keys[first[at]])

@@ -76,7 +76,10 @@ class Lexicon:
         spelt = speller.cut(Strings.of([word for word, _ in split])).tolist()
         units: dict[tuple[str, str], int] = {}
         paths = {
-            word: [units.setdefault((part, mark * (at == len(parts))), len(units)) for at, part in enumerate(parts, 1)]
+            word: [
+                units.setdefault((part, mark * (at == len(parts))), len(units))
+                for at, part in enumerate(parts, 1)
+            ]
             for word, (_, mark), parts in zip(typed, split, spelt, strict=True)
         }
         edges: dict[int, int] = {}
@@ -90,7 +93,9 @@ class Lexicon:
                 node_scores.setdefault(node, score)
         edge_keys = np.fromiter(edges, np.uint64, len(edges))
         self._edges = KeyIndex(edge_keys).slots
-        self._nodes = np.zeros((len(units) + len(edges), 2), np.float32)  # its score or NaN, and does it go on
+        self._nodes = np.zeros(
+            (len(units) + len(edges), 2), np.float32
+        )  # its score or NaN, and does it go on
         self._nodes[:, 0] = np.nan
         self._nodes[list(node_scores), 0] = list(node_scores.values())
         self._nodes[edge_keys >> np.uint64(32), 1] = 1
@@ -111,7 +116,9 @@ class Lexicon:
         hits = Hits(offsets, spans, scores, flipped, roles)
         factors = self._factors[self._intensifiers.find(keys)]
         readings = read(words, self._affixes)
-        found = _match(tokens.ids, tokens.offsets, readings, factors, self._edges, self._nodes, self._units, hits)
+        found = _match(
+            tokens.ids, tokens.offsets, readings, factors, self._edges, self._nodes, self._units, hits
+        )
         governed = negation.scope(roles, tokens.offsets, *self.speller.rules.reach)
         spans = spans[:found]
         negated = flipped[:found] | governed[spans[:, 0]] | governed[spans[:, 1] - 1]
@@ -125,7 +132,14 @@ def lexicon(speller: Speller, lines: tuple[str, ...]) -> Lexicon:
 
 @kernel
 def _match(
-    ids: Array, offsets: Array, readings: Array, factors: Array, edges: Array, nodes: Array, units: int, hits: Hits
+    ids: Array,
+    offsets: Array,
+    readings: Array,
+    factors: Array,
+    edges: Array,
+    nodes: Array,
+    units: int,
+    hits: Hits,
 ) -> int:
     hit_offsets, spans, scores, flipped, roles = hits
     paths = np.empty((_MOST_PATHS, 2), np.int64)  # twice the node plus its flip, and the next token
@@ -149,7 +163,10 @@ def _match(
                         break
                     edge = find(edges, np.uint64(state >> 1 << 32 | reading >> 1))
                     if edge >= 0 and known < _MOST_PATHS:
-                        paths[known, 0], paths[known, 1] = 2 * (units + edge) + ((state | reading) & 1), following + 1
+                        paths[known, 0], paths[known, 1] = (
+                            2 * (units + edge) + ((state | reading) & 1),
+                            following + 1,
+                        )
                         known += 1
             if after > at + 1:
                 for inside in range(at, after):

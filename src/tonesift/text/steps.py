@@ -49,7 +49,9 @@ class Speller:
     def _special_words(self) -> tuple[KeyIndex, Array]:
         lists = (self.rules.negators, self.rules.negators_after, self.rules.contrast)
         words, entries = self.listed([word for words in lists for word in words])
-        roles = np.repeat([negation.NEGATOR, negation.NEGATOR_AFTER, negation.CONTRAST], list(map(len, lists)))
+        roles = np.repeat(
+            [negation.NEGATOR, negation.NEGATOR_AFTER, negation.CONTRAST], list(map(len, lists))
+        )
         return KeyIndex(words.keys), np.append(roles[entries], negation.PLAIN).astype(np.uint8)
 
     def roles(self, tokens: Tokens) -> Array:
@@ -92,7 +94,9 @@ class Steps:
         """The cut tokens after every step. `stems` saves working them out again."""
         return [tokens, *(after for _, after in self.trace(tokens, stems))][-1]
 
-    def trace(self, tokens: Tokens, stems: tuple[Vocabulary, Array] | None = None) -> Iterator[tuple[str, Tokens]]:
+    def trace(
+        self, tokens: Tokens, stems: tuple[Vocabulary, Array] | None = None
+    ) -> Iterator[tuple[str, Tokens]]:
         """The name of each step that the recipe has, and the tokens after it."""
         words = tokens.vocabulary
         if self.recipe.negation:

@@ -109,7 +109,9 @@ def encode(texts: Sequence[str]) -> Strings:
     return encoded
 
 
-def tokenize(texts: Strings, spelling: Spelling, *, clean: bool, normalize: bool, spans: bool = False) -> Tokens:
+def tokenize(
+    texts: Strings, spelling: Spelling, *, clean: bool, normalize: bool, spans: bool = False
+) -> Tokens:
     piece_keys, piece_spans, offsets = split(texts, markup=clean)
     piece_ids, first = intern(piece_keys)
     pieces = Strings(texts.data, piece_spans[first, 0], piece_spans[first, 1])

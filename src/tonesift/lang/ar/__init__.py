@@ -9,7 +9,9 @@ from tonesift.lang.stemmer import snowball_stemmer
 
 # Letters from Persian and Urdu keyboards, and marks from the Quran, which Shoukry's table does not have.
 _VARIANTS = dict(zip("یېێکگڪھہۀەٱٲٳ", "يييكككههههااا", strict=True))
-_MARKS = dict.fromkeys(map(chr, (*range(0x610, 0x61B), *range(0x653, 0x660), 0x670, *range(0x6D6, 0x6EE))), "")
+_MARKS = dict.fromkeys(
+    map(chr, (*range(0x610, 0x61B), *range(0x653, 0x660), 0x670, *range(0x6D6, 0x6EE))), ""
+)
 SPELLING = Spelling(fold=tuple({**_VARIANTS, **_MARKS, **FOLD}.items()), repeat_to=1)
 
 LANGUAGE = Language(

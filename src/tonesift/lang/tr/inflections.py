@@ -8,7 +8,9 @@ _ABLE = ("", "a", "e", "ya", "ye")
 
 
 def _after_verb(endings: str) -> str:
-    return " ".join(f"{voice}{able}{ending}*" for voice in _VOICES for able in _ABLE for ending in endings.split())
+    return " ".join(
+        f"{voice}{able}{ending}*" for voice in _VOICES for able in _ABLE for ending in endings.split()
+    )
 
 
 INFLECTIONS = (

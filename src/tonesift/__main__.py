@@ -1,0 +1,5 @@
+import sys
+
+from tonesift.cli.main import main
+
+sys.exit(main())

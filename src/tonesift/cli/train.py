@@ -1,0 +1,53 @@
+"""Fit one recipe, the default one unless told otherwise."""
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+
+from tonesift import progress
+from tonesift.cli import console, options
+from tonesift.data.printable import printable
+
+USAGE = "DATA -o MODEL"
+EXAMPLE = "tonesift train reviews.csv -o reviews.tonesift --set stem=true"
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="a file or folder of labelled texts")
+    parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="the model file to write")
+    options.add_recipe(parser)
+    options.add_learning(parser)
+    options.add_file(parser)
+
+
+def run(args: Namespace) -> None:
+    from tonesift.api.models import train
+    from tonesift.recipe import Recipe
+
+    recipe = Recipe.of(options.recipe(args))
+    lists = [value for value in (recipe.stop_words, recipe.lexicon) if isinstance(value, str)]
+    options.protect((args.data, args.pool, args.recipe, *lists), [args.output])
+    corpus = options.read_corpus(args, args.data)
+    pool = options.read_pool(args, corpus)
+    with console.progress_bars(), progress.task("Training", None):
+        model = train(corpus.texts, corpus.labels, lang=corpus.lang, seed=args.seed, pool=pool, recipe=recipe)
+    model.source = corpus.source
+    model.save(args.output)
+    rows, counts = (
+        len(corpus.texts),
+        {str(label): count for label, count in Counter(corpus.labels).most_common()},
+    )
+    if args.json:
+        found = {
+            "model": args.output,
+            "rows": rows,
+            "lang": model.lang,
+            "classes": counts,
+            "features": model.features,
+        }
+        console.print_json({**found, "recipe": model.recipe.to_json(), **corpus.reading()})
+    else:
+        print(
+            printable(
+                f"Trained {model.recipe} on {rows:,} rows ({model.lang}; {', '.join(counts)}): {args.output}"
+            )
+        )
