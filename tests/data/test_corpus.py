@@ -184,3 +184,17 @@ def test_unusable_files(saved, content, message):
 
 def test_one_class_is_allowed(saved):
     assert read_corpus(saved("text,label\ngood,pos\ngreat,pos\n")).labels == ["pos", "pos"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,label,label_text\ngood,1,positive\nbad,0,negative\n",
+        "review,product_title,label\ngood,Acme phone in black,1\nbad,Acme phone in white,0\n",
+        "air_sentiment_gold,air_sentiment,text\n1,1,good\n,0,bad\n",
+        "text,*,^a$\ngood,1,\nbad,0,\n",
+    ],
+)
+def test_neighbouring_columns_do_not_mislead(saved, content):
+    rows = read_corpus(saved(content))
+    assert (rows.texts, rows.labels) == (["good", "bad"], ["1", "0"])

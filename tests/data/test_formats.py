@@ -185,6 +185,12 @@ def test_a_piped_line_does_not_wait_for_the_next(monkeypatch):
 def test_lines_of_a_pipe_load_no_heavy_library():
     script = (
         "import sys, tonesift.data.corpus, tonesift.data.writer, tonesift.data.table as t;"
-        "print(t.open_table('-').read().item(), {'numba', 'chardet', 'fastexcel', 'xlsxwriter'} & set(sys.modules))"
+        "print(t.open_table('-').read().item(),"
+        "{'numba', 'chardet', 'fastexcel', 'xlsxwriter'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], input="good", text=True) == "good set()\n"
+
+
+def test_a_key_that_polars_reserves_is_refused(saved):
+    with pytest.raises(DataError, match="is reserved"):
+        open_table(saved('{"^a$": "x", "text": "good"}\n', "a.jsonl"))

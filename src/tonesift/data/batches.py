@@ -8,6 +8,8 @@ from pathlib import Path
 import polars as pl
 
 from tonesift.data import stream
+from tonesift.data.names import is_pattern
+from tonesift.errors import DataError
 
 HEAD_ROWS = 1000
 
@@ -31,6 +33,10 @@ class Table:
     def __post_init__(self) -> None:
         frames = self.load()
         first = next(frames)
+        if unusable := list(filter(is_pattern, first.columns)):
+            raise DataError(
+                f"{self.name!r} has a column named {unusable[0]!r}, which is reserved. Rename it."
+            )
         self.head = first.head(HEAD_ROWS)
         self._unread: Iterator[pl.DataFrame] | None = chain([first], frames)
 

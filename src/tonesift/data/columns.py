@@ -76,12 +76,11 @@ def text_columns(table: Table, given: Column | Sequence[Column] = ()) -> list[st
     def rank(name: str) -> tuple[int, float]:
         role = role_of(name)
         # `review` may hold a verdict, and the text be elsewhere.
-        verdict = 0 < words[name] < 1.2 and most >= _PROSE_WORDS and name.strip().lower() != "text"
-        if (
-            role == "text"
-            and not verdict
-            and (words[name] or most < _PROSE_WORDS or len(roles_of(name)) == 1)
-        ):
+        verdict = words[name] < most and all(
+            roles_of(cell) == ["polarity"] for cell in _sample(table.head[name])
+        )
+        only_figures = not words[name] and most >= _PROSE_WORDS and len(roles_of(name)) > 1
+        if role == "text" and not (words[name] and verdict) and not only_figures:
             return 2, words[name]
         return int(role in (None, "side_text", "text") or words[name] > 2 * _PROSE_WORDS), words[name]
 
@@ -98,9 +97,8 @@ def text_notices(table: Table, chosen: Sequence[str], *, guessed: bool = True) -
     notices = [f"Text column: {chosen[0]!r}."] if guessed and len(table.columns) > 1 else []
     for name, words in _words_per_cell(table).items():
         role = role_of(name)
-        if name not in chosen and (
-            words >= _PROSE_WORDS + 1 or (words > 1 and role in ("text", "side_text"))
-        ):
+        is_prose = words > _PROSE_WORDS + 1 and role not in ("id", "other")
+        if name not in chosen and (is_prose or (words and role in ("text", "side_text"))):
             both = " ".join(f"--text {each!r}" for each in table.columns if each == name or each in chosen)
             notices.append(f"Column {name!r} also holds text and is not used. To join them, pass {both}.")
     return notices
@@ -146,6 +144,8 @@ def find_label(frame: pl.DataFrame, text_columns: Sequence[str], *, by_shape: bo
 
 def _one_of(names: list[str], few: list[str], values: dict[str, pl.Series]) -> str:
     names = [name for name in names if name in few] or names
+    fullest = max(len(values[name]) for name in names)
+    names = [name for name in names if len(values[name]) * 2 > fullest]
     # Beside `label`, `label_text` or `sentiment_confidence` is an aside.
     plain = [name for name in names if role_of(name) and len(roles_of(name)) == 1] or names
     if len(plain) == 1:
@@ -170,10 +170,13 @@ def _words_per_cell(table: Table) -> dict[str, float]:
     for cells in table.head:
         is_string = cells.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Binary)
         if role_of(cells.name) == "text" or (is_string and cells.name not in table.json_columns):
-            sample = [cell[:2000].strip() for cell in strings_of(cells.drop_nulls().head(200))]
-            counts = [_words_in(cell) for cell in sample if cell]
+            counts = [_words_in(cell) for cell in _sample(cells)]
             means[cells.name] = sum(counts) / max(1, len(counts))
     return means
+
+
+def _sample(cells: pl.Series) -> list[str]:
+    return [cell[:2000].strip() for cell in strings_of(cells.drop_nulls().head(200)) if cell.strip()]
 
 
 def _words_in(cell: str) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from tonesift.data.limits import MAX_COLUMNS
-from tonesift.data.names import is_column_name, role_of, roles_of
+from tonesift.data.names import is_column_name, is_pattern, role_of, roles_of
 from tonesift.errors import DataError
 
 SAMPLE_ROWS = 300
@@ -87,7 +87,7 @@ def column_names(cells: Cells, width: int) -> tuple[list[str], dict[str, str]]:
     taken = set(cells)
     for number, cell in enumerate([*cells, *[""] * (width - len(cells))], 1):
         name = cell
-        if not cell.strip() or cell in names:
+        if not cell.strip() or cell in names or is_pattern(cell):
             name = f"{cell.strip() or 'column'}_{number}"
             while name in taken or name in names:
                 name += "_"

@@ -93,10 +93,8 @@ def _read_flat(block: bytes, schema: dict[str, pl.DataType]) -> pl.DataFrame | N
     except pl.exceptions.PolarsError:
         return None
     # Polars turns half of a surrogate pair into a NUL.
-    doubtful = any(
-        cells.str.contains("\0", literal=True).any() for cells in frame if cells.dtype == pl.String
-    )
-    return None if doubtful else frame
+    doubtful = frame.select(pl.col(pl.String).str.contains("\0", literal=True).any())
+    return None if any(map(any, doubtful.rows())) else frame
 
 
 class _Survey:

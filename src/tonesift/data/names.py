@@ -41,9 +41,14 @@ def role_of(name: str) -> str | None:
     if len(roles) > 4:  # a survey's question, in which "no" or "time" means nothing
         return "text" if "text" in roles else None
     if {"text", "label"} <= set(roles) <= {"text", "label", "qualifier"}:
-        return "text" if roles[-1] == "text" else "label"
+        return "text" if roles[-1] == "text" and "label" not in words_of(name) else "label"
     order = ("id", "other", "rating", "label", "side_label", "side_text", "text")
     return next((role for role in order if role in roles), "other" if roles == ["qualifier"] else None)
+
+
+def is_pattern(name: str) -> bool:
+    """Whether Polars would take the name for a pattern that selects columns."""
+    return name == "*" or (name.startswith("^") and name.endswith("$"))
 
 
 def is_column_name(cell: str) -> bool:
