@@ -4,6 +4,7 @@ import json
 import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from tonesift.data.table import Table
     from tonesift.model.labeller import Labeller
     from tonesift.model.model import Model
+    from tonesift.model.validation import Runner
 
 
 def add_file(parser: ArgumentParser, *, labels: bool = True) -> None:
@@ -70,6 +72,18 @@ def add_learning(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--pool", metavar="FILE", help="unlabelled text, for stems, stop words and pool-frequency"
     )
+
+
+def add_scheduler(parser: ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def runner(args: Namespace) -> "AbstractContextManager[Runner | None]":
+    if not args.scheduler:
+        return nullcontext()
+    from tonesift.integrations.dask import study_runner
+
+    return study_runner(args.scheduler)
 
 
 def pairs(option: str, given: Iterable[str]) -> dict[str, str]:

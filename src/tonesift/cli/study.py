@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from tonesift.cli import console, options
 
 if TYPE_CHECKING:
-    from tonesift.api.studies import Study
+    from tonesift.api.results import Study
 
 USAGE = "DATA [-o DIR]"
 EXAMPLE = "tonesift study reviews.xlsx --map stars -o reviews-study"
@@ -34,12 +34,14 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--test", metavar="FILE", help="also score every recipe on this file; it picks nothing"
     )
+    options.add_scheduler(parser)
     options.add_learning(parser)
     options.add_file(parser)
 
 
 def run(args: Namespace) -> None:
-    from tonesift.api.studies import check_folder, study
+    from tonesift.api.results import check_folder
+    from tonesift.api.studies import study
 
     pinned, vary = options.recipe(args), options.pairs("--vary", args.vary)
     corpus = options.read_corpus(args, args.data)
@@ -50,7 +52,7 @@ def run(args: Namespace) -> None:
         (args.data, args.test, args.pool),
         (*folder.glob("*predictions.csv"), folder / "results.json", *folder.glob("tables/*")),
     )
-    with console.progress_bars():
+    with console.progress_bars(), options.runner(args) as runner:
         pool = options.read_pool(args, corpus)
         check_folder(folder)
         result = study(
@@ -62,6 +64,7 @@ def run(args: Namespace) -> None:
             seed=args.seed,
             pool=pool,
             recipe=pinned,
+            runner=runner,
         )
     result.data["name"], result.data["command"] = name, _retrain_command(args, result, folder)
     finish(result, folder, args.json)
