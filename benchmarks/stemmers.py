@@ -224,7 +224,7 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", type=Path, required=True, help="the gold data is in ../linguistic")
-    parser.add_argument("--seeds", type=int, default=5, help="how many sets of ten folds to average")
+    parser.add_argument("--seeds", type=int, default=20, help="how many sets of ten folds to average")
     options = parser.parse_args()
     corpora, seeds, gold = options.corpora, options.seeds, options.corpora / ".." / "linguistic"
 
