@@ -92,8 +92,8 @@ class Metric:
         self._polar = np.array([polarity(label) in ("positive", "negative") for label in classes])
         if self.name == "f1-pn" and self._polar.sum() != 2:
             raise DataError(
-                f"f1-pn needs a positive and a negative class, and the labels are {', '.join(map(repr, classes))}. "
-                "Name them with --map A=positive --map B=negative."
+                f"f1-pn needs a positive and a negative class, and the labels are "
+                f"{', '.join(map(repr, classes))}. Name them with --map A=positive --map B=negative."
             )
 
     def __call__(self, tally: Tally) -> Array:

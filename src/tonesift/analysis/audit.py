@@ -28,7 +28,7 @@ def statistics(tokens: Tokens) -> dict[str, Any]:
     is_word = (kinds >= WORD)[marks.ids]
     follows_word = np.append(False, is_word)
     follows_word[marks.offsets] = False
-    words, sentences = int(counts.sum()), np.count_nonzero(is_word & ~follows_word[:-1])
+    words, sentences = int(counts.sum()), int((is_word & ~follows_word[:-1]).sum())
     return {
         "words": words,
         "distinct_words": int(np.count_nonzero(counts)),

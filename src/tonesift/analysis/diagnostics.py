@@ -40,7 +40,7 @@ def learning_curve(
     examples: Examples, recipe: Recipe, splits: Sequence[folds.Split], predicted: Array, metric: Metric
 ) -> dict[str, Any]:
     """The score with an eighth, a quarter, half and all of each fold's training rows."""
-    splits = splits[: np.cumsum([len(split.test) for split in splits]).searchsorted(_ENOUGH_TESTED) + 1]
+    splits = splits[: int(np.cumsum([len(split.test) for split in splits]).searchsorted(_ENOUGH_TESTED)) + 1]
     rows, classes = held_out(splits), len(examples.classes)
     eighth = folds.assign(examples.targets, examples.groups, _SHARES[0], examples.seed + 1)
     smaller = [
@@ -122,7 +122,7 @@ def _highlights(model: Model, text: str, label: Any) -> list[dict[str, Any]]:
 
 
 def strongest_words(examples: Examples, model: Model) -> list[dict[str, Any]]:
-    """Common words, in their usual spelling, by how far each alone leans to a class and how often it is used."""
+    """Words in their usual spelling, by how far each alone leans to a class and how often it is used."""
     typed = speller(examples.language.rules, normalize=False)
     tokens = examples.cut(typed)
     counts = tokens.word_counts() * ((tokens.vocabulary.kinds >= WORD) | (tokens.vocabulary.kinds == PICTURE))
@@ -151,5 +151,5 @@ def worked_examples(examples: Examples) -> list[dict[str, Any]]:
     spread = list(dict.fromkeys(examples.texts[:: len(examples.texts) // 400 + 1]))
     texts = sorted(spread, key=lambda text: not 30 <= len(text) <= 120)[:60]
     texts = [text if len(text) <= 120 else text[:120].rpartition(" ")[0] for text in texts]
-    shown = [{"text": text, "stages": stages(text, steps)} for text in texts]
+    shown: list[dict[str, Any]] = [{"text": text, "stages": stages(text, steps)} for text in texts]
     return sorted(shown, key=lambda each: -len({tuple(stage["tokens"]) for stage in each["stages"]}))[:3]

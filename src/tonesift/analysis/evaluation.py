@@ -15,7 +15,7 @@ from tonesift.model.labeller import Labeller
 
 
 def targets_among(labels: Sequence[Any], classes: Sequence[Any], owner: str) -> Array:
-    """Each label's place in `classes`. A label that is not there stops the work, as any score would mislead."""
+    """Each label's place in `classes`. One that is not there stops the work, as a score would mislead."""
     by_key = {label_key(label): place for place, label in enumerate(classes)}
     exact = {label: place for place, label in enumerate(classes)}
     places = {label: exact.get(label, by_key.get(label_key(label))) for label in dict.fromkeys(labels)}
@@ -26,8 +26,8 @@ def targets_among(labels: Sequence[Any], classes: Sequence[Any], owner: str) -> 
         )
         raise DataError(
             f"The labels {', '.join(map(repr, unknown[:5]))} are not among {owner} classes "
-            f"({', '.join(map(repr, classes))}). Rename them with {rules}; --map {unknown[0]}= leaves one out, "
-            "and --map stars reads ratings."
+            f"({', '.join(map(repr, classes))}). Rename them with {rules}; "
+            f"--map {unknown[0]}= leaves one out, and --map stars reads ratings."
         )
     return np.fromiter(map(places.get, labels), np.int64, len(labels))
 
@@ -42,10 +42,8 @@ def evaluate(model: Labeller, texts: list[str], labels: list[Any], metric_name: 
     notices = [doubt] if (doubt := model.doubt(texts, known_words, words)) else []
     if model.untrained and CLASSES.index("neutral") not in targets:
         proba = proba * [1, 0, 1] / (proba @ [1, 0, 1])[:, None]
-        predicted = np.where(proba[:, 2] >= proba[:, 0], 2, 0)
-        notices.append(
-            "No row is neutral, so the lexicon chose between positive and negative; a tie is positive."
-        )
+        predicted = np.where(proba[:, 2] > proba[:, 0], 2, 0)
+        notices.append("No row is neutral, so the lexicon chose between positive and negative.")
     matrix, rows = confusion(targets, predicted, len(classes)), np.arange(len(texts))
     scores = resample(predicted[None], targets, rows, len(classes), metric, 0)[0]
     majority = confusion(targets, np.full(len(texts), np.bincount(targets).argmax()), len(classes))

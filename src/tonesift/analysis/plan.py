@@ -84,9 +84,9 @@ def factorial(
             cells[cell] = recipes.setdefault(resolve(choices, language), len(recipes))
         except RecipeError as error:
             faults[cell] = error
-    for cell, error in faults.items():
+    for cell, fault in faults.items():
         if not cells or any(all(other[axis] != at for other in cells) for axis, at in enumerate(cell)):
-            raise error
+            raise fault
     notices = [
         f"Skipped {len(faults)} combinations that mean nothing. {error}"
         for error in list(faults.values())[:1]

@@ -1,4 +1,4 @@
-"""The main job: try a plan, say what each step does, and train the winner. docs/results.md lists what it finds."""
+"""The main job: try a plan, say what each step does, and train the winner."""
 
 import platform
 import time

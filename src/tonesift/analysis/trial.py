@@ -72,8 +72,9 @@ def stratified(examples: Examples, count: int) -> list[folds.Split]:
         if (distinct := len(np.unique(examples.groups[examples.targets == side]))) < count:
             fewer = f"use --folds {distinct}, " if distinct > 1 else ""
             raise DataError(
-                f"The class {label!r} has {distinct} different text{'s' * (distinct != 1)}, fewer than the {count} "
-                f"folds. Add rows, {fewer}merge it with --map {label}=OTHER, or leave it out with --map {label}="
+                f"The class {label!r} has {distinct} different text{'s' * (distinct != 1)}, fewer than the "
+                f"{count} folds. Add rows, {fewer}merge it with --map {label}=OTHER, "
+                f"or leave it out with --map {label}="
             )
     return folds.splits(folds.assign(examples.targets, examples.groups, count, examples.seed))
 

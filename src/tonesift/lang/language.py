@@ -43,7 +43,9 @@ class Rules:
 
     @classmethod
     def shipped(cls, code: str, **rules: Any) -> Self:
-        lists = {name: shipped(code, f"{name}.txt") for name in ("negators", "negators_after", "contrast")}
+        lists: dict[str, Any] = {
+            name: shipped(code, f"{name}.txt") for name in ("negators", "negators_after", "contrast")
+        }
         return cls(code, intensifiers=shipped(code, "intensifiers.tsv"), **lists, **rules)
 
     @classmethod

@@ -1,4 +1,4 @@
-"""The default classifier: an SVM and a naive Bayes on word n-grams, the same on character n-grams, and the lexicon.
+"""The default classifier: an SVM and a naive Bayes on word and on character n-grams, and the lexicon.
 
 The SVMs scale each feature by √(|naive Bayes log ratio| x idf), halfway between NBSVM (Wang and Manning 2012)
 and tf-idf. The members' mix is learnt from inner folds.

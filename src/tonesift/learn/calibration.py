@@ -14,7 +14,7 @@ def softmax(scores: Array) -> Array:
 
 
 def sharpness(scores: Array, targets: Array) -> float:
-    """The factor that makes held-out scores likeliest. Platt's softened targets keep it finite on few rows."""
+    """The factor that makes held-out scores likeliest. Platt's soft targets keep it finite."""
     if len(targets) == 0:
         return 1.0
     doubt = 1 / (len(targets) + 2)

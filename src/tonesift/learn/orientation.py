@@ -19,7 +19,7 @@ def mined(sample: Sample) -> Array:
 
 
 def orientations(sample: Sample, listed: Array, weighting: str | None) -> Array:
-    """(classes, columns): each listed word's share of its occurrences in each class, allowing for class size."""
+    """(classes, columns): each listed word's share of its uses in each class, allowing for class size."""
     rates = sample.totals(weighting) / np.maximum(sample.sizes, 1)[:, None]
     totals = rates.sum(axis=0)
     shares: Array = rates * listed / np.where(totals > 0, totals, 1)

@@ -93,7 +93,7 @@ class Sample:
     def chosen(self, recipe: Recipe) -> Array:
         """Per column: does it survive `min_df` and selection?"""
         if self.ranked_on:
-            return self.ranked_on.chosen(recipe) & (self.frequencies > 0)  # type: ignore[no-any-return]
+            return self.ranked_on.chosen(recipe) & (self.frequencies > 0)
         common = self.common(recipe)
         if recipe.select == "none":
             return common

@@ -1,4 +1,4 @@
-"""The container of a model file: a zip of one JSON document and raw little-endian arrays. Nothing in it runs."""
+"""The container of a model file: a zip of one JSON document and raw arrays. Nothing in it runs."""
 
 import json
 import os
@@ -26,7 +26,8 @@ DAMAGE += (ValueError, TypeError, LookupError, AttributeError)  # type: ignore[a
 
 def damaged(path: str | os.PathLike[str], reason: object) -> ModelError:
     return ModelError(
-        f"{str(path)!r} is not a tonesift model, or is damaged or cut short ({reason}). Copy or train it again."
+        f"{str(path)!r} is not a tonesift model, or is damaged or cut short ({reason}). "
+        "Copy or train it again."
     )
 
 
@@ -59,8 +60,8 @@ def read(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, Array]
             document = json.loads(_member(archive, _DOCUMENT))
             if document["format"] != FORMAT:
                 raise ModelError(
-                    f"{str(path)!r} has model format {document['format']!r}, and this tonesift reads {FORMAT}. "
-                    "It comes from a newer version: upgrade tonesift."
+                    f"{str(path)!r} has model format {document['format']!r}, and this tonesift reads "
+                    f"{FORMAT}. It comes from a newer version: upgrade tonesift."
                 )
             return document, {name: _array(archive, name, *form) for name, form in document["arrays"].items()}
     except ModelError:

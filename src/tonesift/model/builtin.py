@@ -21,17 +21,21 @@ from tonesift.recipe import Recipe
 from tonesift.text.steps import Steps
 
 CLASSES = ("negative", "neutral", "positive")
-_PRIOR = np.array([0.25, 0.5, 0.25])
+_PRIOR = np.array([0.26, 0.5, 0.24])
 _RECIPE = Recipe.of({"ngrams": 1, "char_ngrams": False, "negation": False})  # The lexicon negates by itself.
 
 
 def _table() -> Table:
-    """Late and strong words count more, conceded ones less. Any sentiment at all counts against neutral."""
+    """Late and strong words count more, and conceded ones less. Any sentiment at all counts against neutral.
+
+    People soften their complaints with praise, so blame outweighs it and a draw leans to the negative.
+    """
     leaning, mix = np.zeros(cues.CUES), np.zeros((cues.CUES, len(CLASSES)))
-    leaning[[cues.POLARITY, cues.LATE, cues.EXTREME, cues.CONCEDED]] = 2.0, 0.4, 0.4, -1.0
+    leaning[[cues.POLARITY, cues.LATE, cues.EXTREME, cues.CONCEDED]] = 2.0, 0.4, 1.2, -1.2
+    leaning[[cues.STRENGTH, cues.NEGATED_PRAISE, cues.NEGATED_BLAME]] = -0.3, -0.5, -0.5
     mix[:, 0], mix[:, 2] = -leaning, leaning
-    mix[[cues.STRENGTH, cues.NEGATED_PRAISE], 1] = -0.5
-    return Table(np.zeros((0, 0, 2), np.float32), np.empty(0), np.empty(0), mix, np.array([0.0, 0.8, 0.0]))
+    mix[cues.STRENGTH, 1] = -0.6
+    return Table(np.zeros((0, 0, 2), np.float32), np.empty(0), np.empty(0), mix, np.array([0.3, 0.85, -0.3]))
 
 
 def _no_lexicon(code: str) -> str:

@@ -29,7 +29,7 @@ def _plain(value: Any) -> Any:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, bytes | list | tuple | dict) or getattr(value, "ndim", 0):
+    if isinstance(value, bytes | list | tuple | dict) or getattr(value, "ndim", 0) > 0:
         raise DataError(f"A text must be a string, not {type(value).__name__}: {str(value)[:40]}")
     return "" if _plain(value) is None else str(value)
 

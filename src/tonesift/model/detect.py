@@ -82,7 +82,7 @@ def detect(texts: Sequence[str]) -> str:
     """The code of the texts' main language."""
     sample = spread_sample(texts)
     counts, words = (values.sum(axis=0) for values in votes(sample))
-    code = CODES[counts.argmax()]
+    code = CODES[int(counts.argmax())]
     if counts.max() > (0.05 if code == UNKNOWN else 0.12) * words and (
         code in ("en", "tr", "ar") or words > 30
     ):

@@ -33,14 +33,18 @@ def _load(name: str, revision: str | None) -> _Network:
         from sentence_transformers import SentenceTransformer
         from transformers.utils import logging
     except ImportError:
-        raise ModelError(f"The encoder {name!r} needs an extra: pip install 'tonesift[encoder]'") from None
+        raise ModelError(
+            f"The encoder {name!r} needs the extra tonesift[encoder]. In tonesift's folder, run: "
+            'pip install ".[encoder]"'
+        ) from None
     logging.disable_progress_bar()  # type: ignore[no-untyped-call, unused-ignore]
     try:
         model = SentenceTransformer(name, revision=revision, trust_remote_code=False)
     except Exception as error:  # The hub, the file system and torch each have errors of their own.
         reason = str(error).strip().partition("\n")[0]
         raise ModelError(
-            f"Cannot load the encoder {name!r} ({reason}). Give a sentence-transformers model's hub name or folder."
+            f"Cannot load the encoder {name!r} ({reason}). "
+            "Give a sentence-transformers model's hub name or folder."
         ) from None
     digest = hashlib.sha256()
     for _, weights in sorted(model.state_dict().items()):
@@ -74,8 +78,8 @@ class Encoder:
             network = _load(self.name, self.revision)
             if network.checksum != (self.checksum or network.checksum):
                 raise ModelError(
-                    f"The weights of the encoder {self.name!r} are not the ones that this model was trained with "
-                    f"(revision {self.revision or 'unknown'}). Restore them, or train the model again."
+                    f"The weights of the encoder {self.name!r} are not the ones that this model was "
+                    f"trained with (revision {self.revision or 'unknown'}). Restore them, or retrain it."
                 )
             found = {} if self._remembered is None else self._remembered
             new = sorted({text for text in texts if text not in found}, key=lambda text: (-len(text), text))

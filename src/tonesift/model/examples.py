@@ -46,8 +46,8 @@ def _classes(labels: Sequence[Any]) -> list[Any]:
         )
     if len(found) > MAX_CLASSES or (len(found) >= 10 and len(found) > 0.8 * len(labels)):
         raise DataError(
-            f"There are {len(found):,} different labels in {len(labels):,} rows, so they look like ids or texts. "
-            f"The limit is {MAX_CLASSES} classes."
+            f"There are {len(found):,} different labels in {len(labels):,} rows, so they look like ids "
+            f"or texts. The limit is {MAX_CLASSES} classes."
         )
     try:
         return sorted(found)

@@ -58,7 +58,7 @@ def _gram_shares(classifier: Classifier, features: Features, effects: Array) -> 
     known, parts = np.append(-1, counts.indices[order]), np.append(0, parts[order])
 
     def part(columns: Array) -> Array:
-        return parts[known.searchsorted(columns)]  # type: ignore[no-any-return]
+        return parts[known.searchsorted(columns)]
 
     owners = np.arange(len(features.spread) - 1).repeat(np.diff(features.spread))
     shares: Array = np.bincount(owners, part(features.term_columns)).astype(np.float64)[features.terms]

@@ -22,7 +22,7 @@ from tonesift.model.reader import Reader
 from tonesift.recipe import Recipe
 from tonesift.text.steps import Steps
 
-# The code that cuts, stems, hashes and cues. A change to what it does needs a new number, and the old behaviour.
+# The version of the code that cuts, stems, hashes and cues. A saved model must keep its own behaviour.
 TEXT_RULES = 1
 _WEIGHTS = ("grams", "letters", "embedding")
 

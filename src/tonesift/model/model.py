@@ -107,12 +107,12 @@ class Model(Labeller):
             return None
         if (found := detect(texts)) not in (self.lang, UNKNOWN):
             return (
-                f"These texts look like {language(found).name}, but the model is for {language(self.lang).name}, "
-                "so its labels mean little. Train a model on texts in their language."
+                f"These texts look like {language(found).name}, but the model is for "
+                f"{language(self.lang).name}, so its labels mean little. Train a model on their language."
             )
         return (
-            f"The vocabulary has drifted: {unknown:.0%} of these words are unknown to the model, against about "
-            f"{usual:.0%} in text like its training rows. Check its labels, or train it on newer rows."
+            f"The vocabulary has drifted: {unknown:.0%} of these words are unknown to the model, "
+            f"against about {usual:.0%} in text like its training rows. Check its labels, or retrain it."
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -1,4 +1,4 @@
-"""From examples and a recipe to a feature matrix. Whatever is learnt on the way is learnt from the given rows."""
+"""From examples and a recipe to a feature matrix. Whatever is learnt comes from the given rows."""
 
 from collections.abc import Hashable
 from dataclasses import replace

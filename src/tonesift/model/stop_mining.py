@@ -72,7 +72,7 @@ def _right(tokens: Tokens, stop_words: list[str], rows: Array, truth: Truth) -> 
 def mine(
     counts: dict[str, int], tokens: Tokens, rows: Array, truth: Truth, speller: Speller, language: Language
 ) -> StopList:
-    """Bands halve in frequency. They are kept, from the top, until accuracy drops by more than its own noise."""
+    """Bands halve in frequency. They are kept, from the top, until accuracy drops by more than noise."""
     by_band: dict[int, list[str]] = {}
     for word in sorted(counts, key=lambda word: (-counts[word], word)):
         by_band.setdefault(counts[word].bit_length(), []).append(word)

@@ -73,10 +73,12 @@ def validate_batch(
             advance(work([recipe]))
         return outcomes
 
-    return [
-        Outcome(*(np.concatenate([part[field] for part in parts]) for field in range(3)), parts[0].features)
-        for parts in zip(*in_threads(run, range(len(splits))), strict=True)
-    ]
+    return list(map(_joined, zip(*in_threads(run, range(len(splits))), strict=True)))
+
+
+def _joined(parts: Sequence[Outcome]) -> Outcome:
+    predicted, scores, blind, features = zip(*parts, strict=True)
+    return Outcome(np.concatenate(predicted), np.concatenate(scores), np.concatenate(blind), features[0])
 
 
 Runner = Callable[[Examples, list[list[Recipe]], Sequence[Split], progress.Advance], list[list[Outcome]]]

@@ -46,7 +46,8 @@ def _interval(entry: Mapping[str, Any], show: Any = points) -> str:
 def show_study(data: Mapping[str, Any]) -> None:
     key, title, recipes = data["metric"], words.metric_title(data), data["recipes"]
     say(
-        f"{data['rows']:,} rows, language {data['lang']}, {len(recipes)} recipes, {data['method']['folds']} folds",
+        f"{data['rows']:,} rows, language {data['lang']}, {len(recipes)} recipes, "
+        f"{data['method']['folds']} folds",
         "dim",
     )
     say()
@@ -64,10 +65,11 @@ def show_study(data: Mapping[str, Any]) -> None:
     for effect in data["effects"]:
         if speeds := effect.get("texts_per_second"):
             say(
-                f"{effect['title']} takes labelling from {speeds['from']:,.0f} to {speeds['to']:,.0f} texts a second.\n"
+                f"{effect['title']} takes labelling from {speeds['from']:,.0f} to "
+                f"{speeds['to']:,.0f} texts a second.\n"
             )
     best = sorted(recipes, key=lambda each: -each[key])[:_TOP_RECIPES]
-    rows = [
+    scores = [
         (
             words.recipe_name(each["changes"]),
             points(each[key]),
@@ -75,7 +77,9 @@ def show_study(data: Mapping[str, Any]) -> None:
         )
         for each in best
     ]
-    table(("Highest scores, before correction", title, *(["On the test rows"] if data["test"] else [])), rows)
+    table(
+        ("Highest scores, before correction", title, *(["On the test rows"] if data["test"] else [])), scores
+    )
     for sentence in words.verdict(data):
         say(sentence, "bold")
     if more := words.more_data(data):

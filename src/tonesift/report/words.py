@@ -35,8 +35,9 @@ def verdict(data: Mapping[str, Any]) -> list[str]:
     kept = best["is_default"] and len(data["recipes"]) > 1
     sentences = [
         f"{'No recipe clearly beats' if kept else 'The best recipe is'} {recipe_name(best['changes'])}. "
-        f"Expect {title} of {points(best[key])} (95% interval {points(best['low'])} to {points(best['high'])}) on "
-        f"new text like this; always answering “{data['baseline']['label']}” gives {points(data['baseline'][key])}."
+        f"Expect {title} of {points(best[key])} (95% interval {points(best['low'])} to "
+        f"{points(best['high'])}) on new text like this; always answering “{data['baseline']['label']}” "
+        f"gives {points(data['baseline'][key])}."
     ]
     chance = 1 / len(data["classes"])
     if best["balanced_accuracy"] - (best[key] - best["low"]) <= chance:

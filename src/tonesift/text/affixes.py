@@ -73,7 +73,7 @@ def compile_affixes(speller: Speller, units: Sequence[tuple[str, str]]) -> Affix
 
 @inline
 def _ends_letter(data: Array, at: int, end: int) -> bool:
-    return at == end or data[at] & 0xC0 != 0x80  # type: ignore[no-any-return]
+    return at == end or data[at] & 0xC0 != 0x80
 
 
 @inline

@@ -42,7 +42,7 @@ def _forms() -> tuple[Array, Array, Array]:
     forms.sort(key=lambda form: -len(form[0]))
     forms.append(("", "<user>", PLACEHOLDER, 0))
     typed, written = (
-        np.array([list(form[column].encode().ljust(12, b"\0")) for form in forms], np.int32)
+        np.array([list(str(form[column]).encode().ljust(12, b"\0")) for form in forms], np.int32)
         for column in (0, 1)
     )
     return typed, written, np.array([form[2:] for form in forms])
@@ -56,7 +56,7 @@ _UNDERSCORE = ord("_")
 
 @inline
 def _sort_at(spelt: Array, at: int, end: int) -> int:
-    return spelt[at] >> SORT_SHIFT if at < end else SPACE  # type: ignore[no-any-return]
+    return spelt[at] >> SORT_SHIFT if at < end else SPACE
 
 
 @inline

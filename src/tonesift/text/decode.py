@@ -37,7 +37,7 @@ def _look_up(pairs: Array, key: int) -> int:
             low = middle + 1
         else:
             high = middle
-    return pairs[low, 1] if pairs[low, 0] == key else 0  # type: ignore[no-any-return]
+    return pairs[low, 1] if pairs[low, 0] == key else 0
 
 
 @kernel

@@ -103,7 +103,7 @@ def encode(texts: Sequence[str]) -> Strings:
     encoded = Strings.of(texts)
     if len(encoded.data) > LONGEST_TEXT and (lengths := encoded.ends - encoded.starts).max() > LONGEST_TEXT:
         raise DataError(
-            f"The text that begins {texts[lengths.argmax()][:30]!r} has {lengths.max():,} bytes; "
+            f"The text that begins {texts[int(lengths.argmax())][:30]!r} has {lengths.max():,} bytes; "
             f"the limit for one text is {LONGEST_TEXT:,}."
         )
     return encoded
