@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,10 @@ from tonesift.data.atomic import replacing
 from tonesift.data.writer import open_writer
 from tonesift.errors import DataError, nearest
 from tonesift.report import words
+from tonesift.report.latex import latex, signature
+from tonesift.report.tables import study_tables, text_tables
+
+_MODEL = "model.tonesift"
 
 
 class Study:
@@ -27,29 +32,82 @@ class Study:
     def __repr__(self) -> str:
         return "\n".join(words.verdict(self.data))
 
+    def _repr_html_(self) -> str:
+        from tonesift.report.study_page import notebook
+
+        return notebook(self.data)
+
     def frame(self, name: str = "recipes") -> pl.DataFrame:
         """A table of the report, or the per-row `predictions`. `.to_pandas()` converts it."""
-        if name not in self._rows:
-            raise DataError(f"There is no table {name!r}. {nearest(name, self._rows)}")
-        return pl.DataFrame(
-            {
+        if name in self._rows:
+            columns = {
                 key: list(cells) if getattr(cells, "dtype", None) == np.object_ else cells
                 for key, cells in self._rows[name].items()
-            },
-            strict=False,
-        )
+            }
+            return pl.DataFrame(columns, strict=False)
+        tables = study_tables(self.data) | text_tables(self.data)
+        if name not in tables:
+            raise DataError(f"There is no table {name!r}. {nearest(str(name), [*tables, *self._rows])}")
+        return tables[name].frame()
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write report.html, results.json, model.tonesift, recipe.json and the tables."""
+        """Write report.html, results.json, model.tonesift, recipe.json and the tables.
+
+        No file is replaced until all are written. Then what is left of an earlier study is removed.
+        """
         folder = make_folder(folder)
-        if not callable(self.model.recipe.stem):
-            self.model.save(folder / "model.tonesift")
-        for name, content in (("results.json", self.data), ("recipe.json", self.data["best"]["recipe"])):
-            with replacing(folder / name) as temporary:
-                temporary.write_text(json.dumps(content, indent=1, default=str) + "\n", encoding="utf-8")
-        for name in self._rows:
-            with open_writer(folder / f"{name}.csv") as writer:
-                writer.write(self.frame(name))
+        make_folder(folder / "tables")
+        texts, frames, earlier = self._texts(), self._frames(), _earlier_files(folder)
+        written = [*texts, *frames]
+        try:
+            with ExitStack() as pending:
+                if not callable(self.model.recipe.stem):
+                    self.model.save(pending.enter_context(replacing(folder / _MODEL)))
+                    written.append(_MODEL)
+                for name, text in texts.items():
+                    pending.enter_context(replacing(folder / name)).write_bytes(text.encode())
+                for name, frame in frames.items():
+                    pending.enter_context(open_writer(folder / name)).write(frame)
+            for name in earlier.difference(written):
+                (folder / name).unlink(missing_ok=True)
+        except OSError as error:
+            raise DataError(
+                f"Cannot write to {str(folder)!r}: {error.strerror}. Free some space, close any of its "
+                "files that a program has open, or name another folder."
+            ) from None
+
+    def _texts(self) -> dict[str, str]:
+        from tonesift.report.study_page import report  # matplotlib is slow to import
+
+        return {
+            "report.html": report(self.data),
+            "results.json": _json(self.data),
+            "recipe.json": _json(self.data["best"]["recipe"]),
+            **{f"tables/{name}.tex": latex(name, table) for name, table in study_tables(self.data).items()},
+        }
+
+    def _frames(self) -> dict[str, pl.DataFrame]:
+        tables = study_tables(self.data) | text_tables(self.data)
+        return {
+            **{f"{name}.csv": self.frame(name) for name in self._rows},
+            **{f"tables/{name}.csv": table.frame() for name, table in tables.items()},
+        }
+
+
+def _json(content: object) -> str:
+    return json.dumps(content, indent=1, default=str) + "\n"
+
+
+def _earlier_files(folder: Path) -> set[str]:
+    """Files of an earlier study that this one may not write again. A signed LaTeX table vouches for each."""
+    signed = []
+    for path in (folder / "tables").glob("*.tex"):
+        with suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
+            if file.readline() == signature(path.stem):
+                signed.append(path.stem)
+    files = {f"tables/{name}.{kind}" for name in signed for kind in ("tex", "csv")}
+    beside = {"recipes": _MODEL, "test_confusion": "test_predictions.csv"}
+    return files | {file for name, file in beside.items() if name in signed}
 
 
 def check_folder(folder: Path) -> None:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from tonesift.data.printable import printable
 from tonesift.report import words
+from tonesift.report.table import count
 
 
 def render(template: str, **context: Any) -> str:
@@ -28,7 +29,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        points=words.points, signed=words.signed, count="{:,.0f}".format, policy_hash=_policy_hash
+        points=words.points, signed=words.signed, count=count, policy_hash=_policy_hash
     )
     return environment
 
