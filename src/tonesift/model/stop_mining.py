@@ -18,7 +18,7 @@ from tonesift.text.strings import Strings
 from tonesift.text.tokens import Tokens
 
 _MOST_CANDIDATES = 200
-_FEWEST_USES = 5
+_FEWEST_USES = 4
 _JUDGE = Recipe.of({"classifier": "svm", "ngrams": 1, "negation": False})
 
 
@@ -35,6 +35,7 @@ class Band(NamedTuple):
 
 class StopList(NamedTuple):
     words: tuple[str, ...]
+    uses: tuple[int, ...]  # of each word
     bands: list[Band]
     accuracy: float | None  # with every word left in
 
@@ -74,13 +75,16 @@ def mine(
 ) -> StopList:
     """Bands halve in frequency. They are kept, from the top, until accuracy drops by more than noise."""
     by_band: dict[int, list[str]] = {}
-    for word in sorted(counts, key=lambda word: (-counts[word], word)):
-        by_band.setdefault(counts[word].bit_length(), []).append(word)
+    for word, count in counts.items():
+        if word[:1].isalnum():
+            by_band.setdefault(count.bit_length(), []).append(word)
     before = _right(tokens, [], rows, truth)
     stop_words: list[str] = []
     bands, trying = [], len(before) > 0
-    for bits, words in by_band.items():
-        trying &= counts[words[0]] >= _FEWEST_USES and len(stop_words) < _MOST_CANDIDATES
+    for bits, words in sorted(by_band.items(), reverse=True):
+        trying &= 1 << bits - 1 >= _FEWEST_USES and len(stop_words) < _MOST_CANDIDATES
+        if trying:
+            words.sort(key=lambda word: (-counts[word], word))
         candidates = (
             _candidates(words, speller, language)[: _MOST_CANDIDATES - len(stop_words)] if trying else []
         )
@@ -95,4 +99,5 @@ def mine(
                 1 << bits - 1, (1 << bits) - 1, len(words), candidates, accuracy, trying and bool(candidates)
             )
         )
-    return StopList(tuple(stop_words), bands, float(before.mean()) if len(before) else None)
+    uses = tuple(counts[word] for word in stop_words)
+    return StopList(tuple(stop_words), uses, bands, float(before.mean()) if len(before) else None)
