@@ -1,22 +1,33 @@
-"""Labelling a file batch by batch, in flat memory."""
+"""Labelling files batch by batch, in flat memory."""
 
 import os
+import shutil
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, fields
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import polars as pl
 
 from tonesift import progress
 from tonesift.data import columns
-from tonesift.data.table import Table
-from tonesift.data.writer import open_writer
-from tonesift.errors import DataError
+from tonesift.data.atomic import replacing
+from tonesift.data.table import Table, open_table
+from tonesift.data.writer import EXTENSIONS, open_writer
+from tonesift.errors import DataError, TonesiftError
 from tonesift.model.labeller import OTHER, Labeller, Predictions
 
 _KEPT_TEXTS = 500  # to tell their language by
+_WRITTEN_AS = {".json": ".jsonl", ".pq": ".parquet"} | dict.fromkeys(
+    (".xls", ".xlsm", ".xlsb", ".ods"), ".xlsx"
+)
+
+# Runs `work(0)` to `work(count - 1)` somewhere, and yields each number with its result, in any order.
+Spread: TypeAlias = Callable[[Callable[[int], Any], int], Generator[tuple[int, Any], None, None]]
 
 
 @dataclass(frozen=True)
@@ -48,7 +59,7 @@ class Output:
         classes = model.classes if uniform else [*map(str, model.classes), OTHER]
         unsure = np.flatnonzero(found.confidence < self.min_confidence)
         predicted = pl.Series(classes).gather(found.predicted).scatter(unsure, None)
-        values = [predicted, found.confidence.round(4), found.known_words, *found.proba.T.round(4)]
+        values: list[Any] = [predicted, found.confidence.round(4), found.known_words, *found.proba.T.round(4)]
         return [pl.Series(name, cells) for name, cells in zip(self.names(model), values, strict=False)]
 
 
@@ -76,6 +87,10 @@ class Totals:
         self.words += int(found.words.sum())
         spread = texts[:: len(texts) // _KEPT_TEXTS + 1]
         self.texts += [text[:400] for text in spread[: _KEPT_TEXTS - len(self.texts)]]
+
+    def merge(self, other: "Totals") -> None:
+        for name in (each.name for each in fields(self)):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
 
     def summary(self, model: Labeller) -> dict[str, Any]:
         counts = {**dict.fromkeys(map(str, model.classes), 0), **self.counts}
@@ -135,3 +150,124 @@ def label_table(
             advance(len(texts))
     totals.guarded = writer.guarded
     return totals
+
+
+def output_names(sources: Sequence[Path], suffix: str | None = None) -> list[Path]:
+    """Each input's own name, in its own format if we write it. Names that clash keep more of their paths."""
+    whole = [Path(os.path.abspath(source)) for source in sources]  # noqa: PTH100 - a link keeps its own name
+    if repeated := [path for path, count in Counter(whole).items() if count > 1]:
+        raise DataError(f"{str(sources[whole.index(repeated[0])])!r} is given twice. Name each input once.")
+
+    def name(path: Path, keep_extension: bool = False) -> str:
+        unzipped = Path(path.stem if path.suffix.lower() == ".gz" else path.name)
+        own = unzipped.suffix.lower()
+        new = suffix or (own if own in EXTENSIONS else _WRITTEN_AS.get(own, ".csv"))
+        return (path.name if keep_extension and path.suffix.lower() != new else unzipped.stem) + new
+
+    shared = set.intersection(*(set(path.parents) for path in whole))
+    folders = [Path(*path.parent.parts[max(len(shared), 1) :]) for path in whole]
+    for keep_folder, keep_extension in ((False, False), (True, False), (True, True)):
+        names = [
+            (folder if keep_folder else Path()) / name(path, keep_extension)
+            for folder, path in zip(folders, whole, strict=True)
+        ]
+        folded = [str(each).casefold() for each in names]  # as Windows and macOS compare them
+        clash, count = Counter(folded).most_common(1)[0]
+        if count == 1:
+            return names
+    first, second, *_ = (str(source) for source, each in zip(sources, folded, strict=True) if each == clash)
+    raise DataError(f"{first!r} and {second!r} would both be written as {clash!r}. Rename one.")
+
+
+class Labelled(NamedTuple):
+    """One file of many. If it has an error, its output was left as it was."""
+
+    totals: Totals
+    summary: dict[str, Any]
+    notices: list[str]
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """How to label any file."""
+
+    model: Labeller
+    output: Output
+    text: Sequence[columns.Column] = ()
+    layout: Mapping[str, Any] = field(default_factory=dict)  # the options of `open_table`
+    verbatim: bool = False
+
+    def label(self, sources: Sequence[Path], drafts: Sequence[Path], number: int) -> Labelled:
+        source, draft = sources[number], drafts[number]
+        try:
+            if unseen := [path for path in (source, draft.parent) if not path.exists()]:
+                raise DataError(
+                    f"Cannot see {str(unseen[0])!r}. Every worker must see the same paths as you."
+                )
+            table = open_table(source, **self.layout)
+            names, notices = text_columns(table, self.model, self.text)
+            totals = label_table(table, self.model, names, draft, self.output, verbatim=self.verbatim)
+        except (TonesiftError, OSError) as error:
+            return Labelled(Totals(), {}, [], str(error))
+        summary = totals.summary(self.model)
+        del totals.texts[_KEPT_TEXTS // len(sources) + 1 :]
+        return Labelled(totals, summary, [*notices, *table.notices])
+
+
+def _in_turn(work: Callable[[int], Any], count: int) -> Generator[tuple[int, Any], None, None]:
+    return ((number, work(number)) for number in range(count))
+
+
+def _check_paths(sources: Sequence[Path], targets: Sequence[Path]) -> None:
+    for source in sources:
+        if not (source.is_file() or source.is_dir()):
+            raise DataError(f"There is no file {str(source)!r}. Check the path.")
+    inputs = {(status.st_dev, status.st_ino): source for source in sources for status in [source.stat()]}
+    for target in targets:
+        for status in (path.stat() for path in (target, *target.resolve().parents) if path.exists()):
+            if taken := inputs.get((status.st_dev, status.st_ino)):
+                raise DataError(
+                    f"Writing {str(target)!r} would change the input {str(taken)!r}. Give another -o."
+                )
+
+
+@contextmanager
+def _drafts_folder(folder: Path) -> Iterator[Path]:
+    """Outputs are written here first, so whatever a dead worker leaves goes with it."""
+    drafts = folder.absolute() / f".tonesift.{os.urandom(6).hex()}.part"
+    try:
+        drafts.mkdir(parents=True)
+    except OSError as error:
+        raise DataError(f"Cannot write to {str(folder)!r}: {error.strerror}. Name another with -o.") from None
+    try:
+        yield drafts
+    finally:
+        try:  # Under another name, a worker that is still running can add nothing to it.
+            drafts = drafts.rename(drafts.with_suffix(".old"))
+        finally:
+            shutil.rmtree(drafts, ignore_errors=True)
+
+
+def label_files(
+    job: Job, sources: Sequence[Path], folder: Path, names: Sequence[Path], spread: Spread | None = None
+) -> list[Labelled]:
+    """Label each source into `folder / name`, whole or not at all. A bad file does not stop the others."""
+    targets = [folder / name for name in names]
+    _check_paths(sources, targets)
+    found: dict[int, Labelled] = {}
+    with _drafts_folder(folder) as scratch, progress.task("Labelling files", len(sources)) as advance:
+        drafts = [scratch / f"{number}{name.suffix}" for number, name in enumerate(names)]
+        work = partial(job.label, [source.absolute() for source in sources] if spread else sources, drafts)
+        with closing((spread or _in_turn)(work, len(sources))) as results:
+            for number, result in results:
+                draft, target = drafts[number], targets[number]
+                if result.error:
+                    result = result._replace(error=result.error.replace(str(draft), str(target)))
+                else:
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    with replacing(target) as temporary:
+                        shutil.move(draft, temporary)
+                found[number] = result
+                advance(1)
+    return [found[number] for number in range(len(sources))]
