@@ -1,0 +1,1 @@
+"""What is worst, and what changed: negative shares by group and period."""
