@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 USAGE = "DATA [-o DIR]"
 EXAMPLE = "tonesift study reviews.xlsx --map stars -o reviews-study"
+_LONGEST_CELL = 200  # in the terminal; the files have it all
 _LEAK_KEYS = ("weighted_f1", "leaky_weighted_f1")
 
 
@@ -127,7 +129,9 @@ def finish(result: "Study", folder: Path, as_json: bool) -> None:
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.4f}"
-    return "" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
+    if isinstance(value, str):
+        return value if len(value) <= _LONGEST_CELL else textwrap.shorten(value, _LONGEST_CELL)
+    return "" if value is None else f"{value:,}"
 
 
 def _show_extras(data: Mapping[str, Any]) -> None:

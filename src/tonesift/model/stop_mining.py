@@ -29,7 +29,7 @@ class Band(NamedTuple):
     high: int
     words: int
     candidates: list[str]  # those that are not protected, most frequent first
-    accuracy: float | None  # of inner validation without this band and those above, if it was tried
+    accuracy: float | None  # of inner validation without it and the kept bands above, if tried
     kept: bool
 
 
@@ -73,31 +73,26 @@ def _right(tokens: Tokens, stop_words: list[str], rows: Array, truth: Truth) -> 
 def mine(
     counts: dict[str, int], tokens: Tokens, rows: Array, truth: Truth, speller: Speller, language: Language
 ) -> StopList:
-    """Bands halve in frequency. They are kept, from the top, until accuracy drops by more than noise."""
+    """Bands halve in frequency. From the top, each is kept unless accuracy then drops by more than noise."""
     by_band: dict[int, list[str]] = {}
     for word, count in counts.items():
         if word[:1].isalnum():
             by_band.setdefault(count.bit_length(), []).append(word)
     before = _right(tokens, [], rows, truth)
     stop_words: list[str] = []
-    bands, trying = [], len(before) > 0
+    bands, untried = [], _MOST_CANDIDATES if len(before) else 0
     for bits, words in sorted(by_band.items(), reverse=True):
-        trying &= 1 << bits - 1 >= _FEWEST_USES and len(stop_words) < _MOST_CANDIDATES
-        if trying:
+        low, candidates, accuracy, kept = 1 << bits - 1, [], None, False
+        if untried and low >= _FEWEST_USES:
             words.sort(key=lambda word: (-counts[word], word))
-        candidates = (
-            _candidates(words, speller, language)[: _MOST_CANDIDATES - len(stop_words)] if trying else []
-        )
-        accuracy = None
+            candidates = _candidates(words, speller, language)[:untried]
         if candidates:
             after = _right(tokens, stop_words + candidates, rows, truth)
             accuracy, change = float(after.mean()), after - before
-            trying = bool(change.sum() >= -np.sqrt(np.abs(change).sum()))
-            stop_words += candidates * trying
-        bands.append(
-            Band(
-                1 << bits - 1, (1 << bits) - 1, len(words), candidates, accuracy, trying and bool(candidates)
-            )
-        )
+            # A drop may be chance, or the fault of one word, so the bands below are still tried.
+            kept = bool(change.sum() >= -np.sqrt(np.abs(change).sum()))
+            stop_words += candidates * kept
+            untried -= len(candidates)
+        bands.append(Band(low, 2 * low - 1, len(words), candidates, accuracy, kept))
     uses = tuple(counts[word] for word in stop_words)
     return StopList(tuple(stop_words), uses, bands, float(before.mean()) if len(before) else None)

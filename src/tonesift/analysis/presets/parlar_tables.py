@@ -26,7 +26,7 @@ _STEPS = ("No.", "PN", "SR", "ST")
 _STEPS_NOTE = "PN keeps the 13 punctuation patterns, SR removes stop words, and ST stems."
 _SELECTION_NOTE = (
     "Features are ranked inside each fold. The paper's QER has no floor; with one, a feature is ranked only "
-    "if about √n / 4 of the n training rows hold it."
+    "if about √n / 4 of the n training rows hold it, which may leave fewer than were asked for."
 )
 _LEAKY = "leaky (inflated)"
 _PAPER_TABLES = {"naive-bayes": "7 and 11", "smo": "8 and 12", "c45": "9 and 13"}

@@ -13,7 +13,13 @@ Vary: TypeAlias = Mapping[str, Iterable[Any] | str]
 Cell: TypeAlias = str | int | float | None
 Part: TypeAlias = dict[str, Any]  # a table or a curve, as results.json holds it
 
-_CLASSIFIERS = {"naive-bayes": "naive Bayes", "smo": "SVM (SMO)", "c45": "C4.5"}
+_CLASSIFIERS = {
+    "naive-bayes": "naive Bayes",
+    "smo": "SVM (SMO)",
+    "c45": "C4.5",
+    "svm": "SVM",
+    "blend": "Blend",
+}
 
 
 def classifier_title(classifier: str) -> str:

@@ -58,7 +58,7 @@ def _stages(axes: Mapping[str, list[Any]]) -> Iterator[Stage]:
         yield Stage(f"stems from {_stemmer_title(stem)}", 5 if at else 4, {**choices, "stem": stem})
     for words in axes["stop_words"]:
         if words != "keep":
-            which = "mined stop words" if words == "mined" else f"stop_words={show(words)}"
+            which = "mined stop words" if words == "mined" else f"stop words ({show(words)})"
             stem = stemmers[0] if stemmers else False
             yield Stage(
                 f"{'stems' if stem else 'normalised text'} without {which}",
@@ -95,12 +95,9 @@ def design(language: Language, pinned: Mapping[str, Any], vary: Vary) -> Design:
     # Each half of the paper takes the keys that it can use. A key that neither can is left to fail.
     for_learners = {key: value for key, value in others.items() if key != "lexicon" or not orients}
     for_list = {key: value for key, value in others.items() if key not in _LEARNERS_ONLY or not learners}
-    # The last value of each is the paper's whole pipeline.
-    factors = {
-        **axes,
-        "stem": sorted(axes["stem"][::-1], key=bool),
-        "classifier": learners or ["lexicon"],
-    }
+    # The main stemmer goes last, so that the factors' last values make the paper's whole pipeline.
+    stems = sorted(axes["stem"], key=lambda stem: (bool(stem), -axes["stem"].index(stem)))
+    factors = {**axes, "stem": stems, "classifier": learners or ["lexicon"]}
     recipes, cells = Recipes(language), {}
 
     def place(choices: Mapping[str, Any], *, in_factorial: bool) -> int:
