@@ -24,11 +24,13 @@ def agreement(data: Mapping[str, Any]) -> str | None:
 def paragraph(data: Mapping[str, Any]) -> str:
     method, metric, recipes = data["method"], words.metric_title(data), len(data["recipes"])
     samples = f"{method['bootstrap_samples']:,} bootstrap samples"
+    classifiers = ", ".join(dict.fromkeys(each["recipe"]["classifier"] for each in data["recipes"]))
     sentences = [
-        f"The corpus has {data['rows']:,} texts in {language_name(data)}, in {len(data['classes'])} classes.",
+        f"The corpus has {data['rows']:,} texts in {language_name(data)} and {len(data['classes'])} classes.",
         agreement(data),
-        f"{f'{recipes:,} recipes were' if recipes > 1 else 'One recipe was'} scored by {metric}, pooled over "
-        f"stratified {method['folds']}-fold cross-validation with seed {method['seed']}.",
+        f"We scored {f'{recipes:,} combinations' if recipes > 1 else 'one combination'} of preprocessing and "
+        f"classifier ({classifiers}), or recipe{'s' * (recipes > 1)}, by {metric}, pooled over stratified "
+        f"{method['folds']}-fold cross-validation with seed {method['seed']}.",
         method["sampled_rows"]
         and f"The comparison used a stratified sample of {method['sampled_rows']:,} rows; the chosen recipe "
         "was then scored on all rows.",

@@ -26,7 +26,7 @@ class Column:
         if all(map(is_number, present)) or {type(value) for value in present} == {bool}:
             return pl.Series(self.values, strict=False)
         exact = str if self.numeric else self.show
-        return pl.Series([None if value is None else exact(value) for value in self.values], dtype=pl.String)
+        return pl.Series([None if value is None else _encodable(exact(value)) for value in self.values])
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,11 @@ class Table:
     def frame(self) -> pl.DataFrame:
         names = distinct(column.name for column in self.columns)
         return pl.DataFrame({name: column.series() for name, column in zip(names, self.columns, strict=True)})
+
+
+def _encodable(text: str) -> str:
+    """Half of an emoji, as in a tweet cut short, is spelt out: a frame holds only valid UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def count(number: float) -> str:

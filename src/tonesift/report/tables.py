@@ -1,9 +1,8 @@
 """Every table of a study. The page, the CSV and LaTeX files and the data frames are all made from these."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from tonesift.metrics import METRICS
 from tonesift.model.labeller import OTHER
 from tonesift.recipe import show
 from tonesift.report import words
@@ -11,6 +10,8 @@ from tonesift.report.table import Column, Table, count, distinct, is_number
 from tonesift.report.words import points, signed
 
 Data = Mapping[str, Any]
+
+_SCORES = ("accuracy", "macro_f1", "weighted_f1", "balanced_accuracy")
 
 
 def study_tables(data: Data) -> dict[str, Table]:
@@ -60,7 +61,7 @@ def metric_heading(data: Data) -> str:
 
 
 def _three_decimals(value: Any) -> str:
-    return f"{value:.3f}" if isinstance(value, float) else str(value)
+    return f"{value:z.3f}" if isinstance(value, float) else str(value)
 
 
 def _text(entries: Sequence[Data], key: str, title: str) -> Column:
@@ -78,37 +79,45 @@ def _hidden(entries: Sequence[Data], *keys: str) -> list[Column]:
 
 
 def _recipes(data: Data) -> Table:
+    """The scores come first, so that a phone shows them without scrolling."""
     recipes, metric, chosen = data["recipes"], data["metric"], data["best"]["index"]
     places = range(len(recipes))
-    columns = [Column("recipe", "No.", places)]
-    for key in recipes[0]["recipe"]:
-        values = [each["recipe"][key] for each in recipes]
-        # A key that only follows the classifier, such as the weighting, is left to the frame.
-        varied = any(key in each["changes"] for each in recipes) and values.count(values[0]) < len(values)
-        columns.append(Column(key, key if varied else None, values, show))
-    others = [key for key in (name.replace("-", "_") for name in METRICS) if key != metric]
-    others = [key for key in (*others, "balanced_accuracy") if key in recipes[0]]
-    columns += [
-        _numbers(recipes, "features", "Features", count),
+    scores = [key for key in dict.fromkeys((metric, *_SCORES)) if key in recipes[0]]
+    columns = [
+        Column("recipe", "No.", places),
         _numbers(recipes, metric, metric_heading(data)),
         _numbers(recipes, "low", "Low"),
         _numbers(recipes, "high", "High"),
-        *(_numbers(recipes, key, "Accuracy" if key == "accuracy" else None) for key in others),
+    ]
+    for key in scores:
+        if data["test"]:
+            tested = [each["test"][key] for each in recipes]
+            columns.append(Column(f"test_{key}", "Test" if key == metric else None, tested, points, True))
+        if any(leaky := [each.get(f"leaky_{key}") for each in recipes]):
+            columns.append(Column(f"leaky_{key}", "Leaky" if key == metric else None, leaky, points, True))
+    columns += [_numbers(recipes, key, "Accuracy" if key == "accuracy" else None) for key in scores[1:]]
+    columns += [
+        *_choices(recipes),
+        _numbers(recipes, "features", "Features", count),
         Column("chosen", None, [place == chosen for place in places]),
     ]
-    if data["test"]:
-        for key in (metric, *others):
-            scores = [each["test"][key] for each in recipes]
-            columns.append(Column(f"test_{key}", "Test" if key == metric else None, scores, points, True))
     for side, label in enumerate(data["classes"]):
         columns.append(Column(f"f1_{label}", None, [each["class_f1"][side] for each in recipes]))
     for fold, on_fold in enumerate(zip(*(each["fold_scores"] for each in recipes), strict=True), 1):
         columns.append(Column(f"fold_{fold}", None, on_fold))
     note = (
-        "Cross-validated scores, before the correction for picking. Low and high bound the 95% interval of "
-        f"{words.metric_title(data)}. No. {chosen} was chosen."
+        f"Recipe {chosen} was chosen. The scores are cross-validated, and not corrected for picking. "
+        f"Low and high bound the 95% interval of {words.metric_title(data)}."
     )
     return Table("All recipes", columns, note)
+
+
+def _choices(recipes: Sequence[Data]) -> Iterator[Column]:
+    """A key that is constant or only follows the classifier, as the weighting does, is left to the frame."""
+    for key in recipes[0]["recipe"]:
+        values = [each["recipe"][key] for each in recipes]
+        varied = any(key in each["changes"] for each in recipes) and values.count(values[0]) < len(values)
+        yield Column(key, key if varied else None, values, show)
 
 
 def _effects(data: Data) -> Table:
@@ -152,7 +161,8 @@ def _cumulative(data: Data) -> Table:
 def _per_class(scored: Data, title: str) -> Table:
     classes = scored["per_class"]
     scores = [_numbers(classes, key, key.capitalize()) for key in ("precision", "recall", "f1")]
-    return Table(title, [_text(classes, "label", "Class"), *scores, _numbers(classes, "rows", "Rows", count)])
+    columns = [_text(classes, "label", "Class"), *scores, _numbers(classes, "rows", "Rows", count)]
+    return Table(title, columns, "Precision, recall and F1 are out of 100.")
 
 
 def _confusion(scored: Data, classes: Sequence[Any], title: str) -> Table:
