@@ -4,6 +4,8 @@ import json
 import logging
 import os
 import socket
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -62,6 +64,8 @@ def first_to_come(marker):
 
 
 def test_each_worker_gets_the_job_once_and_runs_it_on_one_thread(client, tmp_path):
+    """Runs first, while the workers have yet to import Polars."""
+
     class Task:
         def __setstate__(self, state):
             with (tmp_path / "opened").open("a") as log:
@@ -210,3 +214,12 @@ def test_a_scheduler_that_is_not_there_is_a_clear_error(tmp_path, capsys):
         )
     assert f"Cannot reach a Dask scheduler at {address!r}" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_malformed_address_gives_one_message_and_no_traceback(client, tmp_path):
+    (tmp_path / "a.txt").write_text("fine\n")
+    address = client.scheduler.address.replace("tcp", "tpc")
+    command = [sys.executable, "-m", "tonesift", "predict", "a.txt", "-o", "out", "--scheduler", address]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert "unknown address scheme 'tpc'" in done.stderr

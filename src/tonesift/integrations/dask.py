@@ -41,6 +41,7 @@ try:
     import cloudpickle  # type: ignore[import-untyped]
     import distributed
     from dask.delayed import delayed
+    from distributed.utils import silence_logging_cmgr
 
     from tonesift.integrations.dask_worker import Parcel, one_thread, run_task
 except ImportError as error:
@@ -122,15 +123,20 @@ def cluster(address: str | distributed.Client) -> Iterator[Spread]:
         return
     if not address:  # Dask would start a cluster of its own.
         raise ClusterError(f"Give a scheduler's address, such as tcp://host:8786, not {address!r}.")
+    # Made in two steps so that one that fails can be closed. Left to itself, it stalls the exit for a minute.
+    client = distributed.Client.__new__(distributed.Client)
     try:
-        client = distributed.Client(address, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise ClusterError(
-            f"Cannot reach a Dask scheduler at {address!r} ({str(error).strip()}). "
-            "Start one with `dask scheduler`, and give the address that it prints, such as tcp://host:8786."
-        ) from None
-    with client:
+        try:
+            distributed.Client.__init__(client, address, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise ClusterError(
+                f"Cannot reach a Dask scheduler at {address!r} ({str(error).strip()}). Start one with "
+                "`dask scheduler`, and give the address that it prints, such as tcp://host:8786."
+            ) from None
         yield partial(_spread, client)
+    finally:
+        with silence_logging_cmgr("critical"):  # After a lost scheduler, closing logs a traceback.
+            client.close()
 
 
 def _validate_piece(
