@@ -89,6 +89,11 @@ def test_periods_and_a_row_without_one(period, names):
     assert (found.data["rows"], found.data["undated"]) == (4, {"unreadable": 1})
 
 
+def test_one_months_rows_are_cut_into_weeks_and_one_weeks_into_days():
+    for last, period in (("2026-01-31", "week"), ("2026-01-07", "day")):
+        assert tonesift.summary(shop(day=["2026-01-01", last] * 2), date="day").data["period"] == period
+
+
 def test_months_cannot_be_cut_into_weeks():
     with pytest.raises(DataError, match="--period month"):
         tonesift.summary(shop(day=["2026-01", "2026-02"] * 2), date="day", period="week")
@@ -111,6 +116,8 @@ def test_where_the_labels_come_from():
     assert negatives(shop()) == negatives(shop(stars=stars)) == ("lexicon", [1, 0])
     assert negatives(shop(stars=stars, label=named, predicted=named), map="stars") == ("column", [0, 2])
     assert negatives(shop(label=named)) == ("column", [2, 0])
+    assert negatives(shop(label=["positive"] * 4)) == ("column", [0, 0])
+    assert negatives(shop(predicted=stars), map="stars") == ("column", [0, 2])
     assert negatives(shop(label=named, predicted=named[::-1])) == ("column", [0, 2])
     assert negatives(shop(code=[0, 1, 2, 2]), label="code", negative=[1, 2]) == ("column", [1, 2])
     assert negatives(shop(code=[0, 1, 2, 2]), label="code", map="0=negative") == ("column", [1, 0])

@@ -64,6 +64,13 @@ def read_groups(columns: Sequence[pl.Series], min_rows: int) -> Groups:
     return Groups(of_row.to_numpy(), names, pooled, notices)
 
 
+def _fitting_unit(days: pl.Series) -> int:
+    span = np.ptp(days.to_physical().to_numpy())
+    if span >= 28 and days.dt.month_start().n_unique() > 1:
+        return MONTH
+    return WEEK if span >= 14 else DAY
+
+
 def read_periods(cells: pl.Series, period: str | None, order: str | None) -> Periods:
     """Months, unless the dates name longer periods or span no more than one."""
     if period not in (None, *PERIODS):
@@ -82,9 +89,8 @@ def read_periods(cells: pl.Series, period: str | None, order: str | None) -> Per
             f"({shown(dates.unreadable) or 'it is empty'}). Name another with --date, "
             "or write them as 2026-12-31."
         )
-    precision, span = dates.precision.filter(known), np.ptp(dates.days.drop_nulls().to_physical().to_numpy())
-    usual = int(np.bincount(precision.to_numpy()).argmax())
-    unit = PERIODS.index(period) if period else max(usual, MONTH if span > 27 else WEEK if span > 13 else DAY)
+    usual = int(np.bincount(dates.precision.filter(known).to_numpy()).argmax())
+    unit = PERIODS.index(period) if period else max(usual, _fitting_unit(dates.days.drop_nulls()))
     vague = known & (dates.precision > unit)
     if usual > unit:
         raise DataError(

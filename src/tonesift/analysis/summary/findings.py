@@ -11,10 +11,13 @@ import polars as pl
 from tonesift.analysis.summary.axes import UNDATED, Groups, Periods
 from tonesift.analysis.summary.changes import Change, Series, find_changes, p_of
 from tonesift.analysis.summary.phrases import Phrase, risen_phrases
-from tonesift.analysis.summary.shares import LEVEL, clearly_higher, wilson
+from tonesift.analysis.summary.shares import clearly_higher, wilson
 from tonesift.kernels import Array
 from tonesift.model.detect import detect
 
+# The chance of each kind of false alarm. Together they stay under one in ten.
+_CHANGE_LEVEL, _GROUP_LEVEL, _NEW_PHRASE_LEVEL = 0.05, 0.02, 0.01
+_PHRASE_LEVEL = 0.05  # for the phrases that explain a finding
 _OVERALL_PART = 0.2  # of the level for changes; the groups share the rest
 _STILL_CLEAR = 0.005
 _MOST_DESCRIBED = 20  # findings of each kind that get phrases and examples
@@ -61,7 +64,7 @@ def summarise(rows: Labelled) -> dict[str, Any]:
         last = len(periods.names) - 1
         data["latest"] = {
             **data["periods"][last],
-            **quoter.quote(quoter.of(None, [last]), quoter.of(None, range(last))),
+            **quoter.quote(quoter.of(None, [last]), quoter.of(None, range(last)), level=_NEW_PHRASE_LEVEL),
         }
     return data
 
@@ -92,7 +95,7 @@ def _compare_groups(
     judged, rest = len(table) - bool(groups.pooled), (negative.sum() - negative, rows.sum() - rows)
     worse: dict[int, dict[str, Any]] = {}
     if len(table) > 1:
-        found = clearly_higher(negative, rows, *rest, LEVEL / max(judged, 1))
+        found = clearly_higher(negative, rows, *rest, _GROUP_LEVEL / max(judged, 1))
         for group, p in zip(*found, strict=True):
             if group >= judged:  # The pool is no group to be blamed.
                 continue
@@ -127,10 +130,12 @@ def _changes(overall: Series, by_group: dict[int, Series]) -> Iterator[tuple[int
     judged = {group: series for group, series in by_group.items() if len(series.periods) > 1 < len(by_group)}
     part = (1 - overall_part) / max(len(judged), 1)
     found = [
-        (group, change) for group, series in judged.items() for change in find_changes(series, LEVEL * part)
+        (group, change)
+        for group, series in judged.items()
+        for change in find_changes(series, _CHANGE_LEVEL * part)
     ]
     yield from ((group, change._replace(p=change.p / part)) for group, change in found)
-    for change in find_changes(overall, LEVEL * overall_part):
+    for change in find_changes(overall, _CHANGE_LEVEL * overall_part):
         involved = {
             group
             for group, own in found
@@ -188,7 +193,9 @@ class _Quoter:
             chosen &= np.isin(self._rows.periods.of_row[self._places], periods)
         return chosen
 
-    def quote(self, own: Array, usual: Array, group: int | None = None) -> dict[str, Any]:
+    def quote(
+        self, own: Array, usual: Array, group: int | None = None, level: float = _PHRASE_LEVEL
+    ) -> dict[str, Any]:
         places, texts = self._sample(own)
         if not texts:
             return _nothing_quoted()
@@ -196,7 +203,7 @@ class _Quoter:
         borrow = group is not None and np.count_nonzero(usual) < _FEWEST_TO_COMPARE
         others = self._sample(~own if borrow else usual)[1]
         name = self._rows.groups.names[group] if self._rows.groups and group is not None else ""
-        phrases = risen_phrases(texts, others, self._rows.lang or detect(texts), name)
+        phrases = risen_phrases(texts, others, self._rows.lang or detect(texts), name, level)
         return {
             "phrases": [
                 {"phrase": text, "share": len(rows) / len(texts), "usual_share": other_rows / len(others)}

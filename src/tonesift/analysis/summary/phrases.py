@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tonesift.analysis.summary.shares import LEVEL, clearly_higher, p_higher
+from tonesift.analysis.summary.shares import clearly_higher, p_higher
 from tonesift.kernels import Array
 from tonesift.lang.registry import language
 from tonesift.text.cutter import WORD
@@ -111,7 +111,7 @@ class _Words:
         return (seed - before)[(self.ids[places] == words).all(axis=1)], len(words)
 
 
-def _seeds(words: _Words, own_texts: int, texts: int) -> tuple[list[tuple[Array, int]], float]:
+def _seeds(words: _Words, own_texts: int, texts: int, level: float) -> tuple[list[tuple[Array, int]], float]:
     """The short phrases that are clearly commoner, clearest first, and the level that each had to reach."""
     starts = np.flatnonzero(words.roles > _FILLER)
     numbers, has_content = np.zeros(len(starts), np.int64), np.zeros(len(starts), np.bool_)
@@ -133,18 +133,20 @@ def _seeds(words: _Words, own_texts: int, texts: int) -> tuple[list[tuple[Array,
         longer = common[numbers] & words.runs_on[last]
         starts, numbers, has_content = starts[longer], numbers[longer], has_content[longer]
     lengths, numbers, own, other = np.concatenate(tables, axis=1)
-    level = LEVEL / max(len(own), 1)
+    level /= max(len(own), 1)
     risen = clearly_higher(own, own_texts, other, texts - own_texts, level)[0][:_MOST_TRIED]
     seeds = zip(lengths[risen].tolist(), numbers[risen], strict=True)
     return [(uses[length - 1][0][uses[length - 1][1] == number], length) for length, number in seeds], level
 
 
-def risen_phrases(texts: Sequence[str], others: Sequence[str], lang: str, obvious: str = "") -> list[Phrase]:
+def risen_phrases(
+    texts: Sequence[str], others: Sequence[str], lang: str, obvious: str = "", level: float = 0.05
+) -> list[Phrase]:
     """Clearest first, allowing for how many were tried. The words of `obvious` are no news by themselves."""
     if len(texts) < _FEWEST_TEXTS or not others:
         return []
     words = _Words([*texts, *others], lang, obvious)
-    seeds, level = _seeds(words, len(texts), len(texts) + len(others))
+    seeds, level = _seeds(words, len(texts), len(texts) + len(others), level)
 
     def rose(starts: Array) -> bool:
         own, other = np.bincount(words.texts_with(starts) >= len(texts), minlength=2)

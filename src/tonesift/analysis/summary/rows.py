@@ -130,9 +130,9 @@ class Reviews:
         if given.model:
             return []
         rules = [given.label_map] if isinstance(given.label_map, str) else list(given.label_map or ())
-        if "predicted" in frame.columns and "stars" not in rules:
-            return ["predicted"]
         rated = [name for name in frame.columns if role_of(name) == "rating"] if "stars" in rules else []
+        if "predicted" in frame.columns and not rated:
+            return ["predicted"]
         others = [name for name in frame.columns if name in axes or (rated and name not in rated)]
         found = columns.find_label(frame.head(10_000), others, by_shape=False)
         if rules or given.negative:
@@ -141,7 +141,7 @@ class Reviews:
                     f"No column looks like labels. Name one with --label: {', '.join(frame.columns)}."
                 )
             return [found]
-        if found and "negative" in map(polarity, frame[found].unique().head(1000)):
+        if found and any(map(polarity, frame[found].unique(maintain_order=True).head(1000))):
             return [found]
         if found:
             how = "--map stars" if role_of(found) == "rating" else "--negative LABEL"

@@ -8,7 +8,6 @@ from scipy.stats import hypergeom
 
 from tonesift.kernels import Array
 
-LEVEL = 0.05  # the chance of any false alarm, for each question that is asked
 _Z = 1.959964
 
 
