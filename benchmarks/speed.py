@@ -5,10 +5,11 @@ import subprocess
 import sys
 import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
 
 import Stemmer
-from common import TURKISH, Time, arguments, corpus_path, header, load, race, row
+from common import TURKISH, Data, Time, arguments, corpus_path, header, load, race, row
 from peers import fasttext_model, for_fasttext, sk_default, vader
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import GridSearchCV
@@ -42,7 +43,7 @@ def labelling(folder: Path) -> None:
         data, texts = load(folder, *training), load(folder, *labelled).texts
         model, peer, lowered = tonesift.train(*data), fasttext_model(data), for_fasttext(texts)
         model.predict(data.texts[:9])
-        times = race(lambda: peer.predict(lowered), lambda: model.predict(texts), rounds=9)  # noqa: B023
+        times = race(partial(peer.predict, lowered), partial(model.predict, texts), rounds=9)
         compare(f"label {name} ({len(texts):,} texts)", "fastText", *times)
 
 
@@ -85,28 +86,27 @@ def grid(folder: Path) -> None:
     )
     warm = load(folder, "en-uci-sentences")
     tonesift.study(warm.texts[::10], warm.labels[::10])
+    sixteen = {**EIGHT, "classifier": ["svm", "naive-bayes"]}
+
+    def scores_only(data: Data) -> object:
+        examples = Examples.of(*data)
+        plan, metric = (
+            make_plan(examples.language, {"ngrams": 1}, sixteen),
+            Metric("macro-f1", examples.classes),
+        )
+        return trial.run(examples, plan, metric, trial.stratified(examples, 5)).winner
+
+    works = {
+        "8 recipes x 2 classifiers x 5 folds": scores_only,
+        "the same as a study, with model and diagnostics": lambda data: tonesift.study(
+            *data, vary=sixteen, ngrams=1
+        ),
+        "the default study, 129 recipes": lambda data: tonesift.study(*data),
+    }
     for name in ("en-blitzer-kitchen", "en-pang-lee"):
         data = load(folder, name)
-
-        def sixteen(data=data) -> object:
-            examples = Examples.of(*data)
-            plan = make_plan(
-                examples.language, {"ngrams": 1}, {**EIGHT, "classifier": ["svm", "naive-bayes"]}
-            )
-            return trial.run(
-                examples, plan, Metric("macro-f1", examples.classes), trial.stratified(examples, 5)
-            ).winner
-
-        def as_study(data=data) -> object:
-            return tonesift.study(*data, vary={**EIGHT, "classifier": ["svm", "naive-bayes"]}, ngrams=1)
-
         theirs, *ours = race(
-            lambda: search.fit(*data), sixteen, as_study, lambda: tonesift.study(*data), rounds=1
-        )
-        works = (
-            "8 recipes x 2 classifiers x 5 folds",
-            "the same as a study, with model and diagnostics",
-            "the default study, 129 recipes",
+            partial(search.fit, *data), *(partial(work, data) for work in works.values()), rounds=1
         )
         for work, taken in zip(works, ours, strict=True):
             compare(f"{name}: {work}", "GridSearchCV, 16 recipes", theirs, taken)
@@ -114,7 +114,7 @@ def grid(folder: Path) -> None:
 
 def training(folder: Path) -> None:
     """Whole processes, so that their peak memory is their own."""
-    start = f"from pathlib import Path; from common import load; data = load(Path({str(folder.resolve())!r}), 'en-imdb-train')"
+    start = f"import common; data = common.load(common.Path({str(folder.resolve())!r}), 'en-imdb-train')"
     peaks = []
 
     def process(code: str) -> None:

@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from tonesift.api.corpus import Corpus, inspect, read
     from tonesift.api.models import builtin, evaluate, tokenize, train
-    from tonesift.api.studies import Study, study
+    from tonesift.api.results import Study
+    from tonesift.api.stop_lists import stopwords
+    from tonesift.api.studies import study
+    from tonesift.api.summaries import summary
     from tonesift.errors import DataError, ModelError, RecipeError, TonesiftError, TonesiftWarning
     from tonesift.model.file import load
     from tonesift.model.model import Model
@@ -28,7 +31,9 @@ __all__ = [
     "inspect",
     "load",
     "read",
+    "stopwords",
     "study",
+    "summary",
     "tokenize",
     "train",
 ]
@@ -37,7 +42,10 @@ __all__ = [
 _HOMES = {
     "api.corpus": ("Corpus", "inspect", "read"),
     "api.models": ("builtin", "evaluate", "tokenize", "train"),
-    "api.studies": ("Study", "study"),
+    "api.results": ("Study",),
+    "api.stop_lists": ("stopwords",),
+    "api.studies": ("study",),
+    "api.summaries": ("summary",),
     "errors": ("DataError", "ModelError", "RecipeError", "TonesiftError", "TonesiftWarning"),
     "model.file": ("load",),
     "model.model": ("Model",),

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -30,8 +31,8 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A helper of kernels that is called too often to pay for a call."""
-    return _compile(function, forceinline=True)
+    """A helper of kernels that is called too often to pay for a call, or for counting references."""
+    return _compile(function, forceinline=True, _nrt=False)
 
 
 def cores() -> int:
@@ -39,6 +40,16 @@ def cores() -> int:
     if chosen := os.environ.get("TONESIFT_THREADS"):
         return max(1, int(chosen))
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For work that already has a core of its own: inside, nothing starts more threads."""
+    before, _worker.busy = getattr(_worker, "busy", False), True
+    try:
+        yield
+    finally:
+        _worker.busy = before
 
 
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import Any, Self
@@ -112,8 +112,17 @@ def show(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list | tuple):
-        return "+".join(map(str, value)) if value and isinstance(value[0], int) else f"[{len(value)} entries]"
+        return _spans(value) if value and isinstance(value[0], int) else f"[{len(value)} entries]"
     return str(getattr(value, "__name__", value))
+
+
+def _spans(numbers: Sequence[int]) -> str:
+    """1, 2, 3, 4, 6 as 1-4+6."""
+    starts = [number for number in numbers if number - 1 not in numbers]
+    ends = [number for number in numbers if number + 1 not in numbers]
+    return "+".join(
+        f"{start}-{end}" if end > start else str(start) for start, end in zip(starts, ends, strict=True)
+    )
 
 
 def parse(key: str, value: Any) -> Any:

@@ -1,6 +1,7 @@
 """What the winner's out-of-fold predictions say about it, and about the labels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -92,6 +93,8 @@ def doubtful_rows(
     others = np.flatnonzero(~np.isin(examples.groups, examples.groups[np.append(suspects, mistakes)]))
     complete = len(np.unique(examples.targets[others])) == len(examples.classes)
     witness = train(examples, recipe, others) if len(wrong) and complete else None
+    if witness:  # The run's own encoder already holds these texts.
+        witness.reader = replace(witness.reader, encoder=examples.encoder(recipe.encoder))
 
     def described(row: int) -> dict[str, Any]:
         text, label, answer = examples.texts[row], examples.targets[row], predicted[row]

@@ -110,6 +110,7 @@ def make_plan(language: Language, pinned: Mapping[str, Any], vary: Mapping[str, 
     recipes, cells, notices = factorial(factors, common, language)
 
     plain = any(pinned.get(key, "none") != "none" for key in _NOT_BLEND)
+    pinned = {key: value for key, value in pinned.items() if key != "keep" or "select" not in steps}
     default = resolve({"classifier": classifiers[0] if named or plain else "blend", **pinned}, language)
     if cheap and default not in recipes:
         recipes.append(default)

@@ -2,7 +2,6 @@
 
 import platform
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import Any
@@ -22,6 +21,7 @@ from tonesift.model.labeller import OTHER
 from tonesift.model.model import Model
 from tonesift.model.training import train
 from tonesift.model.validation import Runner
+from tonesift.recipe import Recipe
 
 # Past these, the usual factorial runs on a sample.
 _MOST_ROWS, _MOST_CHARACTERS, _FEWEST_ROWS = 20_000, 12_000_000, 2000
@@ -121,23 +121,24 @@ def _answers(trial: Trial, numbers: Array) -> dict[str, Any]:
     return {"row": numbers, "label": names[trial.targets], **answers}
 
 
-def _texts_per_second(examples: Examples, recipes: Sequence[Any]) -> list[float]:
-    """How fast each recipe labels, on some of the texts."""
-    texts, speeds = examples.texts[:: len(examples.texts) // 256 + 1], []
-    for recipe in recipes:
-        model = train(examples, recipe)
-        model.label(texts[:2])
-        start = time.perf_counter()
-        model.label(texts)
-        speeds.append(len(texts) / (time.perf_counter() - start))
-    return speeds
+def _texts_per_second(examples: Examples, recipe: Recipe) -> float:
+    """How fast a recipe labels: its sparse members timed now, plus what its encoder took on these texts."""
+    model, encoder = train(examples, replace(recipe, encoder=False)), examples.encoder(recipe.encoder)
+    if encoder and not encoder.seconds_per_text:  # The grid ran on a cluster.
+        encoder.embed(examples.texts[:256])
+    model.label(examples.texts[:2])
+    start = time.perf_counter()
+    model.label(examples.texts)
+    return 1 / (
+        (time.perf_counter() - start) / len(examples.texts) + (encoder.seconds_per_text if encoder else 0)
+    )
 
 
 def _effects(trial: Trial, test: Trial | None) -> list[dict[str, Any]]:
     found = effects.effects(trial.plan, *trial.scores, test.scores[0] if test else None)
     for effect, (key, _, pairs) in zip(found, effects.contrasts(trial.plan), strict=True):
         if key == "encoder":
-            speeds = _texts_per_second(trial.examples, [trial.plan.recipes[place] for place in pairs[0]])
+            speeds = [_texts_per_second(trial.examples, trial.plan.recipes[place]) for place in pairs[0]]
             effect["texts_per_second"] = dict(zip(("from", "to"), speeds, strict=True))
     return found
 

@@ -13,7 +13,18 @@ import tonesift
 from tonesift.cli import console
 from tonesift.errors import TonesiftError, TonesiftWarning
 
-VERBS = ("demo", "study", "train", "predict", "evaluate", "explain", "tokens", "inspect")
+VERBS = (
+    "demo",
+    "study",
+    "train",
+    "predict",
+    "evaluate",
+    "summary",
+    "explain",
+    "tokens",
+    "inspect",
+    "stopwords",
+)
 _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 

@@ -112,15 +112,19 @@ def recipe(args: Namespace) -> dict[str, Any]:
     return {**saved, **pairs("--set", args.set)}
 
 
+def layout(args: Namespace) -> dict[str, Any]:
+    return {
+        name: getattr(args, name) for name in ("encoding", "sheet", "format", "delimiter", "header", "quotes")
+    }
+
+
 def open_table(args: Namespace, source: str) -> "Table":
     from tonesift.data import table
 
-    layout = {
-        name: getattr(args, name) for name in ("encoding", "sheet", "format", "delimiter", "header", "quotes")
-    }
+    chosen = layout(args)
     if source == "-" and hasattr(args, "label"):
-        layout["format"] = layout["format"] or "csv"
-    return table.open_table(source, **layout)
+        chosen["format"] = chosen["format"] or "csv"
+    return table.open_table(source, **chosen)
 
 
 def read_corpus(args: Namespace, source: str, like: "Labeller | Corpus | None" = None) -> "Corpus":

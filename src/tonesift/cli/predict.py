@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 USAGE = "INPUT... [--model MODEL] [-o OUTPUT]"
 EXAMPLE = "tonesift predict new.xlsx --model reviews-study -o labelled.xlsx"
-_LAYOUT = ("encoding", "sheet", "format", "delimiter", "header", "quotes")
 _MOST_NAMED = 3  # files in one message
 
 
@@ -111,11 +110,8 @@ def _many(args: Namespace, inputs: list[str], to_folder: bool) -> None:
     sources = list(map(Path, inputs))
     folder, names = _places(args, sources, to_folder)
     options.protect([args.model], [folder / name for name in names])
-    output, layout = (
-        Output(args.prefix, args.proba, args.min_confidence),
-        {key: getattr(args, key) for key in _LAYOUT},
-    )
-    job = Job(options.model(args), output, args.text, layout, args.verbatim)
+    output = Output(args.prefix, args.proba, args.min_confidence)
+    job = Job(options.model(args), output, args.text, options.layout(args), args.verbatim)
     with _cluster(args) as spread, console.progress_bars():
         results = dict(zip(inputs, label_files(job, sources, folder, names, spread), strict=True))
     totals, files = Totals(), []

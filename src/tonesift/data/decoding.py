@@ -7,9 +7,8 @@ from pathlib import Path
 
 from tonesift.errors import DataError
 
-_CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1254", "cp1256")
-# cp1254 is cp1252 with ğ, ı and ş in place of Icelandic letters, and chardet overlooks a few of those.
-_READ_AS = {None: "utf-8", "ascii": "utf-8", "Windows-1252": "cp1254"}
+# cp1254 stands for cp1252 too: it only has ğ, ı and ş in place of Icelandic letters.
+_CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1254", "cp1256")
 
 
 def encoding_of(sample: bytes, given: str | None = None) -> str:
@@ -24,8 +23,10 @@ def encoding_of(sample: bytes, given: str | None = None) -> str:
         return codecs.lookup(given).name
     import chardet
 
-    found = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=_CANDIDATES)["encoding"]
-    return codecs.lookup(_READ_AS.get(found, str(found))).name
+    found = chardet.detect(
+        sample, max_bytes=len(sample) or 1, include_encodings=_CANDIDATES, no_match_encoding="utf-8"
+    )
+    return codecs.lookup(found["encoding"] or "utf-8").name
 
 
 def decoded(blocks: Iterable[bytes], encoding: str, name: str, offset: int = 0) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Write batches as delimited text, JSON Lines or Parquet."""
 
+import io
 import json
 import re
 from collections.abc import Mapping
@@ -56,9 +57,11 @@ class DelimitedSink(Sink):
         self._write_rows([self._cells(cells) for cells in frame])
 
     def _write_rows(self, columns: list[pl.Series]) -> None:
+        rows = io.BytesIO()  # Polars would hide a closed pipe's error number.
         pl.DataFrame({str(place): cells for place, cells in enumerate(columns)}).write_csv(
-            self._file, include_header=False, separator=self._delimiter, line_terminator=self._line_end
+            rows, include_header=False, separator=self._delimiter, line_terminator=self._line_end
         )
+        self._file.write(rows.getbuffer())
         self._file.flush()
 
     def _cells(self, cells: pl.Series) -> pl.Series:

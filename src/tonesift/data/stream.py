@@ -117,10 +117,15 @@ def _odd_line_end(data: bytes) -> re.Pattern[bytes] | None:
 
 def _arrivals(pipe: BinaryIO) -> Iterator[bytes]:
     """What has come so far: one typed line at once, a fast writer's output in big blocks."""
-    while part := pipe.read(BLOCK_BYTES):
+    while True:
+        _ready(pipe, None)  # Ctrl-C ends this wait. Polars' signal handler would restart a read.
+        if not (part := pipe.read(BLOCK_BYTES)):
+            return
         parts, size = [part], len(part)
         deadline = time.monotonic() + _BURST_SECONDS
-        while size < BLOCK_BYTES and time.monotonic() < deadline and _more_is_coming(pipe, size):
+        while (
+            size < BLOCK_BYTES and time.monotonic() < deadline and _ready(pipe, 0.02 * (size >= _BURST_BYTES))
+        ):
             if not (part := pipe.read(BLOCK_BYTES - size)):
                 yield b"".join(parts)
                 return
@@ -129,8 +134,8 @@ def _arrivals(pipe: BinaryIO) -> Iterator[bytes]:
         yield b"".join(parts)
 
 
-def _more_is_coming(pipe: BinaryIO, received: int) -> bool:
+def _ready(pipe: BinaryIO, timeout: float | None) -> bool:
     try:
-        return bool(select.select([pipe], [], [], 0.02 if received >= _BURST_BYTES else 0)[0])
+        return bool(select.select([pipe], [], [], timeout)[0])
     except (OSError, ValueError):  # Windows cannot watch a pipe
         return False

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tonesift.errors import DataError
 from tonesift.features.sparse import Sparse
 from tonesift.kernels import Array, inline, kernel
 from tonesift.text.keys import EMPTY_KEY, combine, extend
@@ -103,51 +104,54 @@ def letter_names(word: str) -> list[str]:
 
 
 @inline
-def _bump(
-    column: int, first: int, count: int, mask: int, places: Array, indices: Array, values: Array
-) -> int:
-    """Count one more of `column` in the row that begins at `first`. Places before that are stale."""
-    slot = np.uint64(column * 0x9E3779B1 >> 15 & mask)
-    while places[slot] > first:
-        if indices[np.uint64(places[slot] - 1)] == column:
-            values[np.uint64(places[slot] - 1)] += 1
-            return count
-        slot = np.uint64(np.int64(slot) + 1 & mask)
-    indices[np.uint64(count)], values[np.uint64(count)], places[slot] = column, 1, count + 1
-    return count + 1
+def _bump(column: int, first: int, count: int, places: Array, indices: Array, values: Array) -> int:
+    """Count one more of `column` in the row that begins at `first`. Places before that are stale.
+
+    There is no branch to mispredict: place 0 is a bin, into which the unknown column goes.
+    """
+    slot = np.uint64(column + 1)
+    is_new = (places[slot] < first) & (column >= 0)
+    place = np.uint64(count if is_new else places[slot])
+    places[slot], indices[place] = place, column
+    values[place] += 1
+    return count + is_new  # type: ignore[no-any-return]
 
 
 @kernel
-def _count(terms: Array, offsets: Array, spread: Array, columns: Array, phrases: Array) -> Sparse:
-    sizes = np.zeros(len(offsets), np.int64)
-    total = largest = 0
+def _count(
+    terms: Array, offsets: Array, spread: Array, columns: Array, phrases: Array, into: Sparse, places: Array
+) -> None:
+    indptr, indices, values = into
+    count, one_each = 1, len(columns) == len(spread) - 1
     for row in range(len(offsets) - 1):
-        size = phrases.shape[1] * (offsets[row + 1] - offsets[row])
-        for at in range(offsets[row], offsets[row + 1]):
-            size += spread[terms[at] + 1] - spread[terms[at]]
-        total += size
-        sizes[row] = 16
-        while sizes[row] < 4 * size:
-            sizes[row] *= 2
-        largest = max(largest, sizes[row])
-    places, indptr = np.zeros(largest, np.int64), np.zeros(len(offsets), np.int64)
-    indices, values = np.empty(total, np.int32), np.empty(total, np.float32)
-    count = 0
-    for row in range(len(offsets) - 1):
-        first, end, mask = count, offsets[row + 1], sizes[row] - 1
-        for at in range(offsets[row], end):
-            for part in range(spread[terms[at]], spread[terms[at] + 1]):
-                if columns[part] >= 0:
-                    count = _bump(columns[part], first, count, mask, places, indices, values)
-            for more in range(min(phrases.shape[1], end - at - 1)):
-                if phrases[at, more] >= 0:
-                    count = _bump(phrases[at, more], first, count, mask, places, indices, values)
-        indptr[row + 1] = count
-    return Sparse(indptr, indices[:count], values[:count])
+        first, begin, end = count, np.uint64(offsets[row]), np.uint64(offsets[row + 1])
+        for at in range(begin, end):
+            term = np.uint32(terms[at])
+            if one_each:
+                count = _bump(columns[term], first, count, places, indices, values)
+            else:
+                for part in range(spread[term], spread[term + 1]):
+                    count = _bump(columns[part], first, count, places, indices, values)
+        for more in range(phrases.shape[1]):
+            for at in range(begin, np.uint64(max(offsets[row + 1] - more - 1, 0))):
+                count = _bump(phrases[at, more], first, count, places, indices, values)
+        indptr[row + 1] = count - 1
 
 
 def count(
     terms: Array, offsets: Array, spread: Array, columns: Array, phrases: Array | None = None
 ) -> Sparse:
     """Rows of counts. Term t stands for `columns[spread[t]:spread[t + 1]]`; a column of -1 is unknown."""
-    return _count(terms, offsets, spread, columns, np.empty((0, 0), np.int32) if phrases is None else phrases)
+    phrases = np.empty((0, 0), np.int32) if phrases is None else phrases
+    most = (
+        1 + phrases.size + (len(terms) if len(columns) < len(spread) else int(np.diff(spread)[terms].sum()))
+    )
+    if most >= 2**32:
+        raise DataError(
+            "These texts have too many n-grams for one matrix. Use fewer rows, or char_ngrams=false."
+        )
+    into = Sparse(np.zeros(len(offsets), np.int64), np.empty(most, np.int32), np.zeros(most, np.float32))
+    places = np.zeros(max(columns.max(initial=0), phrases.max(initial=0)) + 2, np.uint32)
+    _count(terms, offsets, spread, columns, phrases, into, places)
+    filled = slice(1, into.indptr[-1] + 1)
+    return Sparse(into.indptr, into.indices[filled], into.values[filled])

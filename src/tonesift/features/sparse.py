@@ -60,14 +60,18 @@ def _drop_unknown(offsets: Array, columns: Array, indptr: Array, indices: Array)
 def _accumulate(matrix: Sparse, rows: Array, table: Array, sums: Array) -> None:
     indptr, indices, values = matrix
     for number, row in enumerate(rows):
-        # A column at a time keeps the two sums in registers; the row's lines are then in the cache.
-        for column in range(table.shape[1]):
-            weighted = squared = 0.0
+        # Two columns at a time keep their sums in registers; the row's lines are then in the cache.
+        for left in range(0, table.shape[1], 2):
+            right = min(left + 1, table.shape[1] - 1)
+            left_sum = left_norm = right_sum = right_norm = 0.0
             for at in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
                 value, feature = np.float64(values[at]), np.uint32(indices[at])
-                weighted += value * table[feature, column, 0]
-                squared += value * value * table[feature, column, 1]
-            sums[number, column, 0], sums[number, column, 1] = weighted, squared
+                left_sum += value * table[feature, np.uint64(left), 0]
+                left_norm += value * value * table[feature, np.uint64(left), 1]
+                right_sum += value * table[feature, np.uint64(right), 0]
+                right_norm += value * value * table[feature, np.uint64(right), 1]
+            sums[number, left, 0], sums[number, left, 1] = left_sum, left_norm
+            sums[number, right, 0], sums[number, right, 1] = right_sum, right_norm
 
 
 def accumulate(matrix: Sparse, rows: Array, table: Array) -> Array:

@@ -19,6 +19,7 @@ from tonesift.data import columns
 from tonesift.data.names import role_of
 from tonesift.errors import DataError, TonesiftError, TonesiftWarning, nearest
 from tonesift.folds import Split
+from tonesift.kernels import one_thread
 from tonesift.model.builtin import AnyLanguage
 from tonesift.model.columns import as_texts
 from tonesift.model.examples import Examples
@@ -43,7 +44,7 @@ try:
     from dask.delayed import delayed
     from distributed.utils import silence_logging_cmgr
 
-    from tonesift.integrations.dask_worker import Parcel, one_thread, run_task
+    from tonesift.integrations.dask_worker import Parcel, run_task
 except ImportError as error:
     raise _MissingExtra("Running on Dask needs an extra: pip install 'tonesift[dask]'") from error
 

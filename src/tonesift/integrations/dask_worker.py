@@ -4,23 +4,10 @@ import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import distributed
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Dask gives each of a worker's cores a task, so a task starts no threads of its own."""
-    from tonesift.kernels import _worker
-
-    before, _worker.busy = getattr(_worker, "busy", False), True
-    try:
-        yield
-    finally:
-        _worker.busy = before
 
 
 class Parcel(distributed.WorkerPlugin):
@@ -39,6 +26,8 @@ class Parcel(distributed.WorkerPlugin):
         with self._opening:  # Here and not in `setup`, which would stall the worker's heartbeat.
             if self._task is None:
                 self._task, self._pickled = pickle.loads(self._pickled), b""
+        from tonesift.kernels import one_thread
+
         with one_thread():
             return self._task(number)
 

@@ -14,7 +14,7 @@ from tonesift.features.sparse import Sparse
 from tonesift.kernels import Array
 from tonesift.lang.registry import language
 from tonesift.learn.classifier import tree_values
-from tonesift.learn.fit import _weighted
+from tonesift.learn.fit import weigh
 from tonesift.learn.sample import Sample
 from tonesift.model import choices
 from tonesift.model.columns import as_labels, as_texts
@@ -197,7 +197,7 @@ class TonesiftVectorizer(TransformerMixin, _TextEstimator):  # type: ignore[misc
         examples = self._examples(_texts(X), y, recipe)
         recipe = choices.resolve(recipe, examples.language)
         reader, problem, columns, _ = prepare(examples, recipe, examples.rows)
-        weighted = _weighted(Sample(problem, examples.rows), recipe)
+        weighted = weigh(Sample(problem, examples.rows), recipe)
         kept = np.flatnonzero(weighted.scales)
         if not len(kept):
             raise DataError("No feature is left. Lower min_df, or remove fewer words.")

@@ -23,7 +23,7 @@ from tonesift.recipe import Recipe
 _SVM_COST = 1.0
 
 
-class _Weighted(NamedTuple):
+class Weighted(NamedTuple):
     """A training row's values are its `matrix` values x the column's scale x the row's factor."""
 
     sample: Sample
@@ -68,17 +68,17 @@ class _Weighted(NamedTuple):
         return rows
 
 
-def _weighted(sample: Sample, recipe: Recipe) -> _Weighted:
+def weigh(sample: Sample, recipe: Recipe) -> Weighted:
     scales = sample.chosen(recipe).astype(np.float32)
     if recipe.weighting == "tfidf":
         scales *= sample.idf(sample.frequencies)
     elif recipe.weighting == "pool-frequency":
         pool_counts = sample.problem.pool_counts
         scales *= sample.totals("count").sum(axis=0) + (0 if pool_counts is None else pool_counts)
-    return _Weighted(sample, recipe.weighting, scales)
+    return Weighted(sample, recipe.weighting, scales)
 
 
-def _svm(data: _Weighted) -> Table:
+def _svm(data: Weighted) -> Table:
     sample, classes = data.sample, data.sample.problem.classes
     costs, squared_scales = _SVM_COST * sample.balance, data.scales**2
     fits = [
@@ -89,7 +89,7 @@ def _svm(data: _Weighted) -> Table:
     return Table(grams, np.full(len(fits), TINY), offsets, side_mix(classes), np.zeros(classes))
 
 
-def _naive_bayes(data: _Weighted) -> Table:
+def _naive_bayes(data: Weighted) -> Table:
     totals = data.sample.totals(data.weighting, data.factors()) * data.scales
     weights, bias = fit_naive_bayes(totals.T, data.sample.sizes)
     # Only differences between classes matter. Without the common part, single precision is enough.
@@ -99,7 +99,7 @@ def _naive_bayes(data: _Weighted) -> Table:
     return data.table(by_class[kept.start :], (bias - bias.mean())[kept.start :], side_mix(len(bias)))
 
 
-def _smo(data: _Weighted) -> Table:
+def _smo(data: Weighted) -> Table:
     rows, classes = data.training_rows(data.matrix), data.sample.problem.classes
     rows.data *= data.scales[rows.indices] * data.factors().repeat(np.diff(rows.indptr))
     weights, bias = fit_smo(rows, data.sample.targets, classes)
@@ -107,7 +107,7 @@ def _smo(data: _Weighted) -> Table:
     return data.table(weights.T, bias, np.eye(classes)[second] - np.eye(classes)[first])
 
 
-def _orientation(data: _Weighted) -> Table:
+def _orientation(data: Weighted) -> Table:
     sample, classes = data.sample, data.sample.problem.classes
     listed = orientation.mined(sample) if sample.problem.listed is None else sample.problem.listed
     return data.table(
@@ -124,7 +124,7 @@ def fit(sample: Sample, recipe: Recipe) -> Classifier:
     if recipe.classifier == "blend":
         table, factor = fit_blend(sample, recipe)
         return Classifier(recipe, table, prior, factor, seen=table.grams[:, len(sides(len(prior))), 1] > 0)
-    data, features = _weighted(sample, recipe), sample.problem.features
+    data, features = weigh(sample, recipe), sample.problem.features
     # A word that selection dropped is still a known word.
     seen = data.scales > 0
     seen[features.unigrams] |= sample.frequencies[features.unigrams] > 0

@@ -4,6 +4,7 @@ import hashlib
 import html
 import re
 import threading
+import time
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -59,6 +60,7 @@ class Encoder:
     def __init__(self, name: str, revision: str | None = None, checksum: str | None = None) -> None:
         self.name, self.revision, self.checksum = name, revision, checksum
         self._remembered: dict[str, Array] | None = None
+        self.seconds_per_text = 0.0  # over its first call
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Encoder, (self.name, self.revision, self.checksum)
@@ -83,12 +85,14 @@ class Encoder:
                 )
             found = {} if self._remembered is None else self._remembered
             new = sorted({text for text in texts if text not in found}, key=lambda text: (-len(text), text))
+            began = time.perf_counter()
             with progress.task("Encoding", len(new)) as advance:
                 for start in range(0, len(new), _CHUNK):
                     chunk = new[start : start + _CHUNK]
                     found.update(zip(chunk, _encode(network.model, chunk), strict=True))
                     advance(len(chunk))
-            return np.array([found[text] for text in texts], np.float32).reshape(len(texts), -1)
+            self.seconds_per_text = self.seconds_per_text or (time.perf_counter() - began) / max(len(new), 1)
+            return np.array([found[text] for text in texts], np.float32) if texts else np.empty((0, 0))
 
 
 def _encode(model: Any, texts: list[str]) -> Array:

@@ -4,7 +4,7 @@ import threading
 import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -17,6 +17,7 @@ from tonesift.lang.registry import language
 from tonesift.learn.sample import Truth
 from tonesift.model.columns import as_labels, as_texts
 from tonesift.model.detect import detect
+from tonesift.model.encoder import Encoder, encoder_for
 from tonesift.text.steps import IS_WORD, Speller, speller
 from tonesift.text.tokens import Tokens, encode
 
@@ -64,6 +65,7 @@ class Examples:
     pool: list[str]
     seed: int
     positions: Array  # of each row among those that were given
+    encoders: dict[bool | str, Encoder | None] = field(default_factory=dict)  # shared with every copy
 
     def __post_init__(self) -> None:
         self.__dict__.update(_memory={}, _locks={})
@@ -127,6 +129,12 @@ class Examples:
             if key not in memory:
                 memory[key] = make()
         return memory[key]
+
+    def encoder(self, choice: bool | str) -> Encoder | None:
+        """It remembers what it has encoded, so no text is encoded twice in a run."""
+        if choice not in self.encoders:
+            self.encoders.setdefault(choice, encoder_for(choice))
+        return self.encoders[choice]
 
     def cut(self, speller: Speller, *, pool: bool = False) -> Tokens:
         return self.remember((speller, pool), lambda: speller.cut(encode(self.pool if pool else self.texts)))

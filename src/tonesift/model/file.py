@@ -113,6 +113,10 @@ def _check(model: Model) -> None:
         "norms": table.floors.shape == table.offsets.shape == (columns,) and (table.floors > 0).all(),
         "mix": table.mix.shape == (inputs, classes) and table.bias.shape == (classes,),
         "classes": classes > 1 and model.classifier.prior.shape == (classes,),
+        "columns": all(
+            isinstance(name, str) for name in (*model.source.text_columns, model.source.label_column or "")
+        )
+        and isinstance(model.source.label_map or {}, dict),
         "calibration": 0 < model.classifier.sharpness < np.inf,
         "tree's names": not tree or set(tree.feature.tolist()) <= {LEAF, *model.tested},
     }

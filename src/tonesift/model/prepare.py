@@ -12,7 +12,6 @@ from tonesift.kernels import Array
 from tonesift.lang.stemmer import Stemmer
 from tonesift.learn.sample import Problem
 from tonesift.model import choices
-from tonesift.model.encoder import encoder_for
 from tonesift.model.examples import Examples
 from tonesift.model.reader import Reader
 from tonesift.model.stop_mining import StopList, mine
@@ -33,13 +32,14 @@ class Prepared(NamedTuple):
     letter_columns: Columns
 
 
+def _counts_pool(recipe: Recipe) -> bool:
+    """SMO rescales each column and a tree only orders it, so to them pool frequency is plain presence."""
+    return recipe.weighting == "pool-frequency" and recipe.classifier not in ("smo", "c45")
+
+
 def matrix_key(recipe: Recipe) -> Hashable:
     """Equal for recipes that can share a matrix."""
-    own = (
-        recipe.classifier
-        if recipe.classifier in ("blend", "lexicon")
-        else recipe.weighting == "pool-frequency"
-    )
+    own = recipe.classifier if recipe.classifier in ("blend", "lexicon") else _counts_pool(recipe)
     return (*(getattr(recipe, key) for key in _TEXT_KEYS), recipe.lexicon, recipe.encoder, own)
 
 
@@ -63,8 +63,13 @@ def _stemming(examples: Examples, recipe: Recipe, rows: Array) -> tuple[Stemmer 
 
 
 def _stems(examples: Examples, steps: Steps, key: Hashable, *, pool: bool) -> tuple[Vocabulary, Array] | None:
-    words = examples.cut(steps.speller, pool=pool).vocabulary
-    return examples.remember(("stems", key, pool), lambda: steps.stems(words))
+    if not steps.stemmer:
+        return None
+    vocabulary, words = (
+        examples.cut(steps.speller, pool=pool).vocabulary,
+        examples.words(steps.speller, pool=pool),
+    )
+    return examples.remember(("stems", key, pool), lambda: steps.stems(vocabulary, words))
 
 
 def mined_stop_list(examples: Examples, recipe: Recipe, rows: Array) -> StopList:
@@ -88,13 +93,13 @@ def steps_for(examples: Examples, recipe: Recipe, rows: Array) -> Steps:
 def prepare(examples: Examples, recipe: Recipe, rows: Array) -> Prepared:
     steps, stems_key = steps_for(examples, recipe, rows), _stemming(examples, recipe, rows)[1]
     lines = choices.lexicon_lines(recipe, examples.language)
-    encoder = examples.remember(("encoder", recipe.encoder), lambda: encoder_for(recipe.encoder))
+    encoder = examples.encoder(recipe.encoder)
     reader = Reader(steps, lines if recipe.classifier == "blend" else (), encoder)
     columns, letter_columns = Columns(), Columns()
     stems = _stems(examples, steps, stems_key, pool=False)
     features = reader.features(examples.texts, examples.cut(steps.speller), (columns, letter_columns), stems)
     problem = Problem(features, len(columns), len(letter_columns), examples.truth)
-    if recipe.weighting == "pool-frequency" and examples.pool:
+    if _counts_pool(recipe) and examples.pool:
         tokens = steps.apply(
             examples.cut(steps.speller, pool=True), _stems(examples, steps, stems_key, pool=True)
         )

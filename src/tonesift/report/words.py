@@ -46,6 +46,9 @@ def verdict(data: Mapping[str, Any]) -> list[str]:
     for word in ("help", "hurt"):
         if titles := [effect["title"] for effect in data["effects"] if effect["verdict"] == f"{word}s"]:
             clear.append(f"{_listed(titles)} {word}{'s' * (len(titles) == 1)}.")
+    plain = {each["recipe"]["classifier"] for each in data["recipes"] if each["recipe"] != best["recipe"]}
+    if clear and best["recipe"]["classifier"] == "blend" and "blend" not in plain:
+        clear[0] = f"With the plain classifiers, {clear[0][0].lower()}{clear[0][1:]}"
     if data["effects"]:
         sentences.append(" ".join(clear) or "No step clearly helps or hurts on this data.")
     if test := data["test"]:

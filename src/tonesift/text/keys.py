@@ -10,6 +10,7 @@ from tonesift.kernels import Array, inline, kernel
 EMPTY_KEY = np.uint64(0xCBF29CE484222325)
 _FNV_PRIME = np.uint64(0x100000001B3)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_BLOCK = 1024
 
 
 @inline
@@ -34,10 +35,14 @@ def key_of(data: Array, start: int, end: int) -> np.uint64:
 
 
 @inline
+def _home(slots: Array, key: np.uint64) -> np.uint64:
+    return ((key * _GOLDEN) >> np.uint64(32)) & np.uint64(len(slots) - 1)
+
+
+@inline
 def _slot(slots: Array, key: np.uint64) -> np.uint64:
     """Where the key is, or would go. A slot is (key, number + 1), so one cache line answers a look-up."""
-    mask = np.uint64(len(slots) - 1)
-    slot = ((key * _GOLDEN) >> np.uint64(32)) & mask
+    mask, slot = np.uint64(len(slots) - 1), _home(slots, key)
     while slots[slot, 0] != key and slots[slot, 1] != 0:
         slot = (slot + np.uint64(1)) & mask
     return slot
@@ -51,8 +56,16 @@ def find(slots: Array, key: np.uint64) -> int:
 
 @kernel
 def _find_all(slots: Array, keys: Array, numbers: Array) -> None:
-    for at in range(len(keys)):
-        numbers[at] = find(slots, keys[at])
+    """The home slots are read first, without a branch, so that their cache misses overlap."""
+    displaced = np.empty(_BLOCK + 1, np.uint64)
+    for start in range(0, len(keys), _BLOCK):
+        count = np.uint64(0)
+        for at in range(np.uint64(start), np.uint64(min(start + _BLOCK, len(keys)))):
+            home = _home(slots, keys[at])
+            numbers[at], displaced[count] = np.int64(slots[home, 1]) - 1, at
+            count += np.uint64((slots[home, 0] != keys[at]) & (slots[home, 1] != 0))
+        for at in displaced[:count]:
+            numbers[at] = find(slots, keys[at])
 
 
 @kernel
@@ -97,7 +110,7 @@ class KeyIndex:
     """A fixed set of keys, numbered in order of first appearance."""
 
     def __init__(self, keys: Array) -> None:
-        self.slots = _build(keys, len(keys))[0]
+        self.slots = _build(keys, len(keys) * (2 if len(keys) < 200_000 else 1))[0]  # Sparser is faster.
 
     def find(self, keys: Array) -> Array:
         numbers = np.empty(len(keys), np.int32)

@@ -70,7 +70,7 @@ class Lexicon:
         self.speller = speller
         entries, scores = scored(lines)
         listed = list(zip(entries, scores, strict=True))
-        listed += [(entry.replace("'", ""), score) for entry, score in listed if "'t" in entry]
+        listed += [(entry.replace("'t", "t"), score) for entry, score in listed if "'t" in entry]
         typed = list(dict.fromkeys(word for entry, _ in listed for word in entry.split()))
         split = list(map(split_mark, typed))
         spelt = speller.cut(Strings.of([word for word, _ in split])).tolist()

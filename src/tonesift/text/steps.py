@@ -38,8 +38,8 @@ class Speller:
         return tokenize(texts, self.rules.spelling, clean=self.clean, normalize=self.normalize, spans=spans)
 
     def listed(self, entries: Sequence[str]) -> tuple[Vocabulary, Array]:
-        """The entries that are one word, with or without their apostrophes, and which entry each is."""
-        tokens = self.cut(Strings.of([*entries, *(entry.replace("'", "") for entry in entries)]))
+        """The entries that are one word, and which entry each is. "Don't" also stands for "dont"."""
+        tokens = self.cut(Strings.of([*entries, *(entry.replace("'t", "t") for entry in entries)]))
         rows = np.flatnonzero(np.diff(tokens.offsets) == 1)
         ids, first = np.unique(tokens.ids[tokens.offsets[rows]], return_index=True)
         words, keys, kinds = tokens.vocabulary
@@ -87,8 +87,15 @@ class Steps:
     def speller(self) -> Speller:
         return speller_for(self.rules, self.recipe)
 
-    def stems(self, vocabulary: Vocabulary) -> tuple[Vocabulary, Array] | None:
-        return vocabulary.respelt(self.stemmer.stem(vocabulary.words.tolist())) if self.stemmer else None
+    def stems(
+        self, vocabulary: Vocabulary, words: list[str] | None = None
+    ) -> tuple[Vocabulary, Array] | None:
+        """`words` is the vocabulary as a list, if that is at hand."""
+        return (
+            vocabulary.respelt(self.stemmer.stem(words or vocabulary.words.tolist()))
+            if self.stemmer
+            else None
+        )
 
     def apply(self, tokens: Tokens, stems: tuple[Vocabulary, Array] | None = None) -> Tokens:
         """The cut tokens after every step. `stems` saves working them out again."""
