@@ -86,6 +86,11 @@ def _cpu() -> float:
     return float(time.process_time() + living + sum(me.cpu_times()[2:4]))
 
 
+def peak_memory(process: int | str = "self") -> float:
+    """In GB, on Linux. Unlike `getrusage`, it does not count the parent's memory."""
+    return int(Path(f"/proc/{process}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e9
+
+
 def race(*works: Callable[[], object], rounds: int, each: int = 1) -> list[Time]:
     """Each work's median time, for one of its `each` items. They take turns, so noise falls on all alike."""
     times: list[list[Time]] = [[] for _ in works]

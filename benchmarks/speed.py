@@ -25,7 +25,6 @@ from tonesift.model.examples import Examples
 
 EIGHT = {"punctuation": ["keep", "drop"], "stop_words": ["keep", "remove"], "stem": [False, True]}
 COMMAND = str(Path(sys.executable).with_name("tonesift"))
-PEAK = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
 
 
 def compare(work: str, peer: str, theirs: Time, ours: Time) -> None:
@@ -119,12 +118,12 @@ def training(folder: Path) -> None:
 
     def process(code: str) -> None:
         done = subprocess.run(
-            [sys.executable, "-c", f"{start}; {code}; {PEAK}"],
+            [sys.executable, "-c", f"{start}; {code}; print(common.peak_memory())"],
             cwd=Path(__file__).parent,
             check=True,
             capture_output=True,
         )
-        peaks.append(int(done.stdout) / 1e6)
+        peaks.append(float(done.stdout))
 
     works = ("import peers; peers.sk_expert(data)", "import tonesift; tonesift.train(*data)")
     compare(

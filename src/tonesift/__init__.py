@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from tonesift.api.results import Study
     from tonesift.api.stop_lists import stopwords
     from tonesift.api.studies import study
-    from tonesift.api.summaries import summary
+    from tonesift.api.summaries import Summary, summary
     from tonesift.errors import DataError, ModelError, RecipeError, TonesiftError, TonesiftWarning
     from tonesift.model.file import load
     from tonesift.model.model import Model
@@ -24,6 +24,7 @@ __all__ = [
     "Recipe",
     "RecipeError",
     "Study",
+    "Summary",
     "TonesiftError",
     "TonesiftWarning",
     "builtin",
@@ -45,7 +46,7 @@ _HOMES = {
     "api.results": ("Study",),
     "api.stop_lists": ("stopwords",),
     "api.studies": ("study",),
-    "api.summaries": ("summary",),
+    "api.summaries": ("Summary", "summary"),
     "errors": ("DataError", "ModelError", "RecipeError", "TonesiftError", "TonesiftWarning"),
     "model.file": ("load",),
     "model.model": ("Model",),

@@ -1,5 +1,5 @@
 import sys
 
-from tonesift.cli.main import main
+from tonesift.cli.main import command
 
-sys.exit(main())
+sys.exit(command())

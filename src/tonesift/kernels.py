@@ -5,9 +5,13 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -16,6 +20,10 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _worker = threading.local()
+
+# Freeing one large block tells glibc to keep freed memory for the next batch, instead of asking the system
+# for it again page by page. The block is never touched, so it costs nothing.
+np.empty(31 << 20, np.uint8)
 
 
 def _compile(function: Function, **options: Any) -> Function:
@@ -35,6 +43,23 @@ def inline(function: Function) -> Function:
     return _compile(function, forceinline=True, _nrt=False)
 
 
+def _prefetch(_typing: Any, array: Any, row: Any) -> Any:
+    """In a kernel, `prefetch(array, row)` starts loading a row that will be needed soon. It never faults."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        view, pointer = context.make_array(array)(context, builder, arguments[0]), ir.IntType(8).as_pointer()
+        offset = builder.mul(arguments[1], builder.extract_value(view.strides, 0))
+        address = builder.gep(builder.bitcast(view.data, pointer), [offset])
+        hints = [ir.IntType(32)(hint) for hint in (0, 3, 1)]  # to read, for every cache level, data
+        kind = ir.FunctionType(ir.VoidType(), [pointer, *(hint.type for hint in hints)])
+        builder.call(builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind), [address, *hints])
+
+    return numba.void(array, numba.uint64), generate
+
+
+prefetch: Callable[[Array, Any], None] = cast(Any, intrinsic(_prefetch))
+
+
 def cores() -> int:
     """How many threads to run: `TONESIFT_THREADS`, or every core that this process may use."""
     if chosen := os.environ.get("TONESIFT_THREADS"):
@@ -52,13 +77,15 @@ def one_thread() -> Iterator[None]:
         _worker.busy = before
 
 
+@lru_cache(maxsize=1)
+def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
+    """Lasting threads reuse their memory. A forked process has none of them, so it needs its own pool."""
+    return ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "busy", True))
+
+
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`map`, in order, on every core. A nested call stays on its own thread."""
     items = list(items)
     if len(items) < 2 or cores() == 1 or getattr(_worker, "busy", False):
         return [function(item) for item in items]
-    pool = ThreadPoolExecutor(cores(), initializer=setattr, initargs=(_worker, "busy", True))
-    try:
-        return list(pool.map(function, items))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return list(_pool(cores(), os.getpid()).map(function, items))

@@ -21,9 +21,8 @@ _FEW_ROWS, _SMALL_CLASS, _SKEWED, _MIXED = 200, 20, 4, 0.05
 
 def statistics(tokens: Tokens) -> dict[str, Any]:
     """Tables 3 and 4 of Parlar 2019."""
-    (data, starts, ends), _, kinds = tokens.vocabulary
+    spellings, _, kinds = tokens.vocabulary
     counts = tokens.word_counts() * (kinds >= WORD)
-    characters = np.append(0, (data & 0xC0 != 0x80).cumsum())
     marks = tokens.keeping((kinds >= WORD) | np.isin(kinds, _SENTENCE_ENDS))
     is_word = (kinds >= WORD)[marks.ids]
     follows_word = np.append(False, is_word)
@@ -32,7 +31,7 @@ def statistics(tokens: Tokens) -> dict[str, Any]:
     return {
         "words": words,
         "distinct_words": int(np.count_nonzero(counts)),
-        "characters_per_word": float((characters[ends] - characters[starts]) @ counts / max(words, 1)),
+        "characters_per_word": float(spellings.characters() @ counts / max(words, 1)),
         "words_per_sentence": float(words / max(sentences, 1)),
         "words_per_document": words / max(tokens.rows, 1),
     }

@@ -1,5 +1,6 @@
 """The `tonesift` command. Each verb's module has a docstring, an EXAMPLE, `add_options` and `run`."""
 
+import gc
 import io
 import os
 import sys
@@ -81,3 +82,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         console.notice(f"tonesift: {error}")
         return _MISTAKE
     return 0
+
+
+def command() -> int:
+    """The process's entry point. It spares a short run the garbage collections of importing and of exit."""
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status

@@ -63,13 +63,13 @@ def read_corpus(
     if label is None:
         notices.append(f"Label column: {label_names[0]!r}.")
 
-    sieve = _Sieve(frame.height)
+    sieve = Sieve(frame.height)
     texts = columns.joined_texts(frame, text_names)
     no_text = ~texts.str.contains(r"\S").to_numpy()
     if no_text.any():
-        sieve.drop("empty row", no_text & _blank_rows(frame))
-    sieve.drop("repeated header", _repeats_header(frame, [*text_names, *label_names]))
-    sieve.drop("totals row", _is_totals_row(frame, texts, label_names[0], sieve.kept))
+        sieve.drop("empty row", no_text & blank_rows(frame))
+    sieve.drop("repeated header", repeats_header(frame, [*text_names, *label_names]))
+    sieve.drop("totals row", is_totals_row(frame, texts, label_names[0], sieve.kept))
     sieve.drop("not matched by --where", ~matching(frame, where).to_numpy())
     sieve.drop("empty text", no_text)
 
@@ -112,7 +112,7 @@ def read_corpus(
     )
 
 
-class _Sieve:
+class Sieve:
     """The rows still kept, and the first reason for which each other one went."""
 
     def __init__(self, rows: int) -> None:
@@ -150,7 +150,7 @@ def _label_columns(
     )
 
 
-def _blank_rows(frame: pl.DataFrame) -> NDArray[np.bool_]:
+def blank_rows(frame: pl.DataFrame) -> NDArray[np.bool_]:
     blank = np.ones(frame.height, np.bool_)
     for cells in frame:
         filled = (
@@ -160,13 +160,13 @@ def _blank_rows(frame: pl.DataFrame) -> NDArray[np.bool_]:
     return blank
 
 
-def _repeats_header(frame: pl.DataFrame, names: list[str]) -> NDArray[np.bool_]:
+def repeats_header(frame: pl.DataFrame, names: list[str]) -> NDArray[np.bool_]:
     """Joining two exports leaves the second one's header, and perhaps its byte-order mark, among the rows."""
     same = [columns.strings_of(frame[name]).is_in([name, "\ufeff" + name]).fill_null(False) for name in names]
     return np.asarray(np.logical_and.reduce([each.to_numpy() for each in same]))
 
 
-def _is_totals_row(
+def is_totals_row(
     frame: pl.DataFrame, texts: pl.Series, label: str, kept: NDArray[np.bool_]
 ) -> NDArray[np.bool_]:
     """A last row that says "Total" in place of a text or a label, and whose label no other row has."""

@@ -18,7 +18,7 @@ LabelMap = str | Sequence[str] | Mapping[Any, Any]
 BLANK = -1
 DROPPED = -2
 
-_NUMBER = r"[+-]?\d{1,30}(?:[.,٫]\d{1,30})?"
+_NUMBER = r"[+-]?\d{1,30}(?:[.,٫]\d{1,30}(?:[eE][+-]\d\d)?)?"
 _RATING = re.compile(rf"({_NUMBER}) ?(?:/ ?5|out of 5)? ?(?:stars?|yildiz|puan|نجوم|نجمة|نجمات|[★⭐*])?")
 _SAME = str.maketrans({"ı": "i", "İ": "i", "−": "-", "\ufe0f": None, "\x00": None})
 _SPREADSHEET_ERRORS = {"#n/a", "#value!", "#ref!", "#name?", "#div/0!", "#yok", "#değer!"}

@@ -116,19 +116,19 @@ def _count_words(
 def extract(tokens: Tokens, recipe: Recipe, number: Numbering, number_letters: Numbering) -> Features:
     terms, first, keys = ngrams.terms_of(tokens.ids, tokens.negated, tokens.vocabulary.keys)
     spread = np.arange(len(keys) + 1)
-    phrase_keys = ngrams.phrase_keys(terms, tokens.offsets, keys, recipe.ngrams)
     words = letters = None
     if recipe.char_ngrams:
         spellings = tokens.vocabulary.words.take(tokens.ids[first])
         letter_keys, offsets = ngrams.letter_keys(spellings, tokens.negated[first])
         if recipe.classifier == "blend":
+            letter_keys = number_letters(letter_keys)  # The keys are large, so they go at once.
+            letters = Sparse.of_presence(offsets, letter_keys)
             words = ngrams.count(terms, tokens.offsets, spread, spread.astype(np.int32))
             words.values[:] = 1
-            letters = Sparse.of_presence(offsets, number_letters(letter_keys))
         else:
             keys, spread = np.insert(letter_keys, offsets[:-1], keys), offsets + spread
-    columns = number(np.concatenate([keys, phrase_keys.ravel()]))
-    term_columns, phrases = columns[: len(keys)], columns[len(keys) :].reshape(phrase_keys.shape)
+    columns = number(ngrams.with_phrase_keys(keys, terms, tokens.offsets, spread, recipe.ngrams))
+    term_columns, phrases = columns[: len(keys)], columns[len(keys) :].reshape(len(terms), recipe.ngrams - 1)
     grams = ngrams.count(terms, tokens.offsets, spread, term_columns, phrases)
     return Features(tokens, terms, first, spread, term_columns, phrases, grams, words, letters)
 

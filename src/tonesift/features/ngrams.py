@@ -48,20 +48,21 @@ def terms_of(ids: Array, negated: Array, keys: Array) -> tuple[Array, Array, Arr
 
 @kernel
 def _phrase_keys(ids: Array, offsets: Array, word_keys: Array, keys: Array) -> None:
-    for row in range(len(offsets) - 1):
-        end = offsets[row + 1]
-        for at in range(offsets[row], end):
-            key = word_keys[ids[at]]
-            for more in range(keys.shape[1]):
-                key = combine(key, word_keys[ids[at + more + 1]]) if at + more + 1 < end else EMPTY_KEY
-                keys[at, more] = key
+    for more in range(keys.shape[1]):
+        column = np.uint64(more)
+        for at in range(np.uint64(max(len(ids) - more - 1, 0))):
+            shorter = keys[at, column - np.uint64(1)] if more else word_keys[np.uint32(ids[at])]
+            keys[at, column] = combine(shorter, word_keys[np.uint32(ids[at + column + np.uint64(1)])])
+        for end in offsets[1:]:
+            keys[max(end - more - 1, 0) : end, more] = EMPTY_KEY
 
 
-def phrase_keys(ids: Array, offsets: Array, word_keys: Array, longest: int) -> Array:
-    """(tokens, longest - 1): the 2-gram and 3-gram that begin at each token; EMPTY_KEY past a row's end."""
-    keys = np.empty((len(ids), longest - 1), np.uint64)
-    _phrase_keys(ids, offsets, word_keys, keys)
-    return keys
+def with_phrase_keys(keys: Array, terms: Array, offsets: Array, spread: Array, longest: int) -> Array:
+    """The terms' keys; then those of the longer n-grams at each token, EMPTY_KEY past a row's end."""
+    every = np.empty(len(keys) + len(terms) * (longest - 1), np.uint64)
+    every[: len(keys)] = keys
+    _phrase_keys(terms, offsets, keys[spread[:-1]], every[len(keys) :].reshape(len(terms), longest - 1))
+    return every
 
 
 @kernel
@@ -90,7 +91,7 @@ def _letter_keys(words: Strings, negated: Array, keys: Array, offsets: Array) ->
 
 def letter_keys(words: Strings, negated: Array) -> tuple[Array, Array]:
     """The keys of each word's character n-grams, its edges included, and where each word's begin."""
-    most = (LONGEST_LETTERS - SHORTEST_LETTERS + 1) * (int((words.ends - words.starts).sum()) + words.size)
+    most = (LONGEST_LETTERS - SHORTEST_LETTERS + 1) * words.characters().sum()
     keys, offsets = np.empty(most, np.uint64), np.zeros(words.size + 1, np.int64)
     return keys[: _letter_keys(words, negated, keys, offsets)], offsets
 

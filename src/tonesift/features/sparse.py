@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from tonesift.kernels import Array, kernel
+from tonesift.kernels import Array, kernel, prefetch
 
 
 class Sparse(NamedTuple):
@@ -65,6 +65,7 @@ def _accumulate(matrix: Sparse, rows: Array, table: Array, sums: Array) -> None:
             right = min(left + 1, table.shape[1] - 1)
             left_sum = left_norm = right_sum = right_norm = 0.0
             for at in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+                prefetch(table, np.uint32(indices[min(at + np.uint64(24), np.uint64(len(indices) - 1))]))
                 value, feature = np.float64(values[at]), np.uint32(indices[at])
                 left_sum += value * table[feature, np.uint64(left), 0]
                 left_norm += value * value * table[feature, np.uint64(left), 1]
@@ -74,16 +75,16 @@ def _accumulate(matrix: Sparse, rows: Array, table: Array, sums: Array) -> None:
             sums[number, right, 0], sums[number, right, 1] = right_sum, right_norm
 
 
-def accumulate(matrix: Sparse, rows: Array, table: Array) -> Array:
+def accumulate(matrix: Sparse, rows: Array, table: Array, dtype: type = np.float64) -> Array:
     """(rows, columns, 2): the sums of value x weight and of value² x scale², for a table of such pairs."""
-    sums = np.empty((len(rows), *table.shape[1:]))
+    sums: Array = np.empty((len(rows), *table.shape[1:]), dtype)
     _accumulate(matrix, rows, table, sums)
     return sums
 
 
 def fold(parts: Sparse | None, table: Array) -> Array:
     """A table over parts, as a table over the terms that they make up."""
-    return table if parts is None else accumulate(parts, np.arange(parts.rows), table).astype(np.float32)
+    return table if parts is None else accumulate(parts, np.arange(parts.rows), table, np.float32)
 
 
 @kernel

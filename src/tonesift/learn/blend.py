@@ -17,7 +17,7 @@ from tonesift.learn.calibration import sharpness
 from tonesift.learn.mixing import fit_mix
 from tonesift.learn.sample import Sample
 from tonesift.learn.svm import fit_svm
-from tonesift.learn.table import TINY, Table, sides
+from tonesift.learn.table import BLOCKS, TINY, Table, sides
 from tonesift.recipe import Recipe
 
 _COST = 0.5
@@ -100,16 +100,27 @@ def _on_embeddings(sample: Sample, recipe: Recipe) -> list[Member]:
     return [Member([column for column, _ in fits], [offset for _, offset in fits], TINY, 0.8)]
 
 
+def _side_by_side(columns: list[Array]) -> Array:
+    if not columns:
+        return np.zeros((0, 0, 2), np.float32)
+    # Moving each (weight, scale²) pair as one 8-byte item is several times faster.
+    return np.stack(
+        [column.astype(np.float32, copy=False).view(np.int64) for column in columns], axis=1
+    ).view(np.float32)
+
+
+def _halved(table: Table) -> Table:
+    """Half precision halves the file and costs no accuracy."""
+    blocks = {name: getattr(table, name).clip(-6e4, 6e4) for name in BLOCKS}
+    return replace(
+        table, **{name: block.astype(np.float16).astype(np.float32) for name, block in blocks.items()}
+    )
+
+
 def _table(blocks: list[list[Member]]) -> Table:
-    """The members side by side, not yet mixed. Half precision halves the file and costs no accuracy."""
+    """The members side by side, not yet mixed."""
     grams, letters, embedding = (
-        np.stack([column for member in block for column in member.columns], axis=1)
-        .clip(-6e4, 6e4)
-        .astype(np.float16)
-        .astype(np.float32)
-        if block
-        else np.zeros((0, 0, 2), np.float32)
-        for block in blocks
+        _side_by_side([column for member in block for column in member.columns]) for block in blocks
     )
     members = [member for block in blocks for member in block]
     floors = np.array([member.floor for member in members for _ in member.columns])
@@ -125,7 +136,7 @@ def fit_blend(sample: Sample, recipe: Recipe) -> tuple[Table, float]:
         part, held_out = job
         blocks = [learn(part, recipe) for learn in (_on_words, _on_letters, _on_embeddings)]
         table, usual = _table(blocks), np.array([member.usual_share for block in blocks for member in block])
-        return table if held_out is None else table.inputs(problem.features, held_out, None), usual
+        return _halved(table) if held_out is None else table.inputs(problem.features, held_out, None), usual
 
     inner = list(sample.inner_splits())
     (table, usual), *held = in_threads(fit, [(sample, None), *inner])

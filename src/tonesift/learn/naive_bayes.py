@@ -12,9 +12,8 @@ def fit_naive_bayes(class_totals: Array, class_sizes: Array, alpha: float = 1.0)
     counts those rows. A feature that no training row holds is outside the vocabulary and weighs nothing.
     """
     totals = np.asarray(class_totals, np.float64)
-    seen = totals.any(axis=1)
-    smoothed = totals[seen] + alpha
-    weights = np.zeros(totals.shape)
-    weights[seen] = np.log(smoothed / smoothed.sum(axis=0))
+    seen: Array = np.asarray(totals.any(axis=1))
+    weights = np.log((totals + alpha) / (totals.sum(axis=0) + alpha * max(seen.sum(), 1)))
+    weights *= seen[:, None]
     priors = np.asarray(class_sizes, np.float64) + 1
     return weights, np.log(priors / priors.sum())

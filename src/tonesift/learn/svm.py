@@ -10,7 +10,8 @@ from tonesift.features.sparse import Sparse, accumulate, fold
 from tonesift.kernels import Array, inline, kernel
 
 _MOST_PASSES = 200
-_TOLERANCE = 0.05  # on the root mean square of the projected gradient
+# On the root mean square of the projected gradient. A pass over parts costs ten times as much.
+_TOLERANCE, _TOLERANCE_OF_PARTS = 0.05, 0.15
 _NO_PARTS = Sparse(np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0, np.float32))
 
 
@@ -71,7 +72,7 @@ def _descend(matrix: Sparse, parts: Sparse, rows: Array, traits: Array, column: 
                 _add(matrix, row, sign * change * factor, column)
             for at in terms:
                 _add(parts, matrix.indices[at], sign * change * factor, column)
-        if squared_error < _TOLERANCE**2 * len(rows):
+        if squared_error < (_TOLERANCE_OF_PARTS if len(parts.indptr) else _TOLERANCE) ** 2 * len(rows):
             break
     return bias
 

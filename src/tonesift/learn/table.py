@@ -1,15 +1,18 @@
 """The weight table in which every linear learner ends."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from tonesift.errors import ModelError
+from tonesift.features.cues import CUES
 from tonesift.features.extract import Features
 from tonesift.features.sparse import accumulate, fold
-from tonesift.kernels import Array
+from tonesift.kernels import Array, kernel
 
 TINY = 1e-12  # The floor of a plain norm: it only keeps an empty row from dividing by zero.
+BLOCKS = ("grams", "letters", "embedding")
 
 
 @dataclass(frozen=True)
@@ -28,28 +31,56 @@ class Table:
     letters: Array = field(default_factory=lambda: np.zeros((0, 0, 2), np.float32))
     embedding: Array = field(default_factory=lambda: np.zeros((0, 0, 2), np.float32))
 
-    def sums(self, features: Features, rows: Array, weighting: str | None) -> Array:
-        sums = [accumulate(features.weighted(weighting), rows, self.grams)]
+    def _block_sums(self, features: Features, rows: Array, weighting: str | None) -> Iterator[Array]:
+        yield accumulate(features.weighted(weighting), rows, self.grams)
         if features.words:
-            sums.append(accumulate(features.words, rows, fold(features.letters, self.letters)))
+            yield accumulate(features.words, rows, fold(features.letters, self.letters))
         if features.embeddings:
             if len(features.embeddings.indices) != features.embeddings.rows * len(self.embedding):
                 raise ModelError("The encoder's vectors do not fit this model. Train it again.")
-            sums.append(accumulate(features.embeddings, rows, self.embedding))
-        return np.concatenate(sums, axis=1)
+            yield accumulate(features.embeddings, rows, self.embedding)
+
+    def sums(self, features: Features, rows: Array, weighting: str | None) -> Array:
+        return np.concatenate(list(self._block_sums(features, rows, weighting)), axis=1)
 
     def inputs(self, features: Features, rows: Array, weighting: str | None) -> Array:
-        sums = self.sums(features, rows, weighting)
-        values: Array = sums[..., 0] / np.sqrt(sums[..., 1] + self.floors) + self.offsets
-        return values if features.cues is None else np.concatenate([values, features.cues[rows]], axis=1)
+        columns, done = len(self.floors), 0
+        inputs = np.empty((len(rows), columns + (0 if features.cues is None else CUES)))
+        for sums in self._block_sums(features, rows, weighting):
+            _normalise(sums, self.floors, self.offsets, done, inputs)
+            done += sums.shape[1]
+        if done != columns:
+            raise ModelError("The weights do not fit the recipe.")
+        if features.cues is not None:
+            inputs[:, columns:] = features.cues.take(rows, axis=0)
+        return inputs
 
     def scores(self, inputs: Array) -> Array:
-        # Unlike BLAS, einsum gives a row the same bits alone as in a batch.
-        scores: Array = np.einsum("ri,ic->rc", inputs, self.mix) + self.bias
+        scores = np.empty((len(inputs), len(self.bias)))
+        _mix(inputs, self.mix, self.bias, scores)
         return scores
 
     def keeping(self, grams: Array, letters: Array) -> "Table":
         return replace(self, grams=self.grams[grams], letters=self.letters[letters])
+
+
+@kernel
+def _normalise(sums: Array, floors: Array, offsets: Array, first: int, inputs: Array) -> None:
+    for row in range(len(sums)):
+        for column in range(sums.shape[1]):
+            norm = np.sqrt(sums[row, column, 1] + floors[first + column])
+            inputs[row, first + column] = sums[row, column, 0] / norm + offsets[first + column]
+
+
+@kernel
+def _mix(inputs: Array, mix: Array, bias: Array, scores: Array) -> None:
+    """Unlike BLAS, this gives a row the same bits alone as in a batch."""
+    for row in range(len(inputs)):
+        for side in range(len(bias)):
+            score = bias[side]
+            for column in range(len(mix)):
+                score += inputs[row, column] * mix[column, side]
+            scores[row, side] = score
 
 
 def sides(classes: int) -> range:

@@ -12,7 +12,7 @@ from tonesift.kernels import Array
 from tonesift.lang.language import Rules
 from tonesift.lang.registry import language
 from tonesift.learn.classifier import Classifier
-from tonesift.learn.table import Table
+from tonesift.learn.table import BLOCKS, Table
 from tonesift.learn.tree import LEAF, Tree
 from tonesift.model import archive, choices
 from tonesift.model.encoder import Encoder
@@ -24,7 +24,6 @@ from tonesift.text.steps import Steps
 
 # The version of the code that cuts, stems, hashes and cues. A saved model must keep its own behaviour.
 TEXT_RULES = 1
-_WEIGHTS = ("grams", "letters", "embedding")
 
 
 def _halved(weights: Array) -> Array:
@@ -58,7 +57,7 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
     }
     arrays = {"keys": model.keys, "letter_keys": model.letter_keys, "prior": classifier.prior}
     arrays |= {
-        name: _halved(array) if name in _WEIGHTS else array for name, array in vars(classifier.table).items()
+        name: _halved(array) if name in BLOCKS else array for name, array in vars(classifier.table).items()
     }
     if classifier.tree:
         arrays |= {f"tree_{name}": array for name, array in classifier.tree._asdict().items()}
@@ -100,7 +99,7 @@ def _build(document: dict[str, Any], arrays: dict[str, Array]) -> Model:
 def _check(model: Model) -> None:
     """Compiled loops trust their indices, so every shape must agree before one runs."""
     table, tree, classes = model.classifier.table, model.classifier.tree, len(model.classes)
-    weights = [getattr(table, name) for name in _WEIGHTS]
+    weights = [getattr(table, name) for name in BLOCKS]
     columns = sum(array.shape[1] for array in weights)
     inputs = columns + CUES * bool(model.reader.lexicon_lines)
     sound = {
@@ -109,6 +108,9 @@ def _check(model: Model) -> None:
         "keys": all(
             keys.dtype == np.uint64 and keys.shape == array.shape[:1]
             for keys, array in ((model.keys, table.grams), (model.letter_keys, table.letters))
+        ),
+        "numbers": all(
+            part.dtype == np.float64 for part in (table.floors, table.offsets, table.mix, table.bias)
         ),
         "norms": table.floors.shape == table.offsets.shape == (columns,) and (table.floors > 0).all(),
         "mix": table.mix.shape == (inputs, classes) and table.bias.shape == (classes,),

@@ -16,7 +16,7 @@ from tonesift.model.explain import Explanation
 OTHER = "other"  # The answer of `classifier=lexicon` when its score is zero.
 
 # In characters. A larger batch repeats less work on common words, but falls out of the cache.
-_SMALLEST_BATCH, _LARGEST_BATCH = 20_000, 3_000_000
+_SMALLEST_BATCH, _LARGEST_BATCH = 20_000, 6_000_000
 
 
 class Predictions(NamedTuple):
@@ -72,7 +72,9 @@ class Labeller(ABC):
 
     def label(self, texts: Iterable[Any]) -> Predictions:
         """Everything that is known of each text, in one pass."""
-        texts = as_texts(texts)
+        return self._in_batches(as_texts(texts))
+
+    def _in_batches(self, texts: list[str]) -> Predictions:
         if len(texts) < 2:
             return self.label_batch(texts)
         ends = (np.fromiter(map(len, texts), np.int64, len(texts)) + 1).cumsum()
@@ -100,7 +102,7 @@ class Labeller(ABC):
 
     def _checked(self, texts: Iterable[Any]) -> Predictions:
         texts = as_texts(texts)
-        found = self.label(texts)
+        found = self._in_batches(texts)
         if len(texts) > 1 and (
             doubt := self.doubt(texts, int(found.known_words.sum()), int(found.words.sum()))
         ):

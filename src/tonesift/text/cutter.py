@@ -180,8 +180,12 @@ def cut(spelt: Array, offsets: Array, *, clean: bool, repeat_to: int) -> tuple[S
 
     A run of three or more equal letters is cut to `repeat_to`; 0 leaves it.
     """
-    data, tokens = np.empty(4 * len(spelt), np.uint8), np.empty((len(spelt), 5), np.int64)
+    data, tokens = (
+        np.empty(4 * len(spelt), np.uint8),
+        np.empty((len(spelt), 5), np.int32 if len(spelt) < 2**29 else np.int64),
+    )
     counts = np.zeros(len(offsets), np.int64)
     tokens = tokens[: _cut(spelt, offsets, clean, repeat_to, data, tokens, counts)]
-    used = tokens[-1, 1] if len(tokens) else 0
-    return Strings(data[:used], tokens[:, 0].copy(), tokens[:, 1].copy()), tokens[:, 2], tokens[:, 3:], counts
+    starts, ends = tokens[:, 0].astype(np.int64), tokens[:, 1].astype(np.int64)
+    used = ends[-1] if len(ends) else 0
+    return Strings(data[:used], starts, ends), tokens[:, 2], tokens[:, 3:], counts

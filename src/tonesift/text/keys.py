@@ -5,12 +5,13 @@ Saved models hold these keys, so the two hash functions are part of the file for
 
 import numpy as np
 
-from tonesift.kernels import Array, inline, kernel
+from tonesift.kernels import Array, inline, kernel, prefetch
 
 EMPTY_KEY = np.uint64(0xCBF29CE484222325)
 _FNV_PRIME = np.uint64(0x100000001B3)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_BLOCK = 1024
+_BLOCK = 512
+_AHEAD = np.uint64(32)
 
 
 @inline
@@ -56,11 +57,12 @@ def find(slots: Array, key: np.uint64) -> int:
 
 @kernel
 def _find_all(slots: Array, keys: Array, numbers: Array) -> None:
-    """The home slots are read first, without a branch, so that their cache misses overlap."""
-    displaced = np.empty(_BLOCK + 1, np.uint64)
+    """Keys that are not in their home slot are left for a second loop, so that the first has no branch."""
+    displaced, last = np.empty(_BLOCK + 1, np.uint64), np.uint64(len(keys) - 1)
     for start in range(0, len(keys), _BLOCK):
         count = np.uint64(0)
         for at in range(np.uint64(start), np.uint64(min(start + _BLOCK, len(keys)))):
+            prefetch(slots, _home(slots, keys[min(at + _AHEAD, last)]))
             home = _home(slots, keys[at])
             numbers[at], displaced[count] = np.int64(slots[home, 1]) - 1, at
             count += np.uint64((slots[home, 0] != keys[at]) & (slots[home, 1] != 0))
@@ -77,11 +79,12 @@ def _number(
         slot = _slot(slots, keys[first[at]])
         slots[slot, 0] = keys[first[at]]
         slots[slot, 1] = at + 1
-    for at in range(start, len(keys)):
+    for at in range(np.uint64(start), np.uint64(len(keys))):
+        prefetch(slots, _home(slots, keys[min(at + _AHEAD, np.uint64(len(keys) - 1))]))
         slot = _slot(slots, keys[at])
         if slots[slot, 1] == 0:
             if 2 * distinct >= len(slots):
-                return at, distinct
+                return int(np.int64(at)), distinct
             first[distinct] = at
             distinct += 1
             slots[slot, 0] = keys[at]
@@ -103,7 +106,7 @@ def _build(keys: Array, expected: int) -> tuple[Array, Array, Array]:
 
 def intern(keys: Array) -> tuple[Array, Array]:
     """Each key's number, in order of first appearance, and where each number first appears."""
-    return _build(keys, min(len(keys), (1 << 16) - 1))[1:]
+    return _build(keys, min(len(keys), (1 << 17) - 1))[1:]
 
 
 class KeyIndex:

@@ -11,18 +11,16 @@ PLAIN, SILENT, NEGATOR, NEGATOR_AFTER, STOP, CONTRAST = range(6)
 @kernel
 def _mark(roles: Array, offsets: Array, ahead: int, behind: int, negated: Array) -> None:
     for row in range(len(offsets) - 1):
-        reach, clause = 0, offsets[row]
-        for at in range(offsets[row], offsets[row + 1]):
-            role = roles[at]
-            if role == PLAIN:
-                negated[at] = reach > 0
-                reach -= 1
-            elif role != SILENT:
-                reach = ahead if role == NEGATOR else 0
-                if role == NEGATOR_AFTER:
-                    for earlier in range(max(clause, at - behind), at):
-                        negated[earlier] = roles[earlier] == PLAIN
-                clause = at + 1
+        begin, end = offsets[row], offsets[row + 1]
+        for at in range(np.uint64(begin), np.uint64(end)):
+            if roles[at] >> 1 != NEGATOR >> 1:  # One test, and a rare one, finds both kinds of negator.
+                continue
+            step, reach = (1, ahead) if roles[at] == NEGATOR else (-1, behind)
+            near = np.int64(at) + step
+            while reach and begin <= near < end and roles[near] <= SILENT:
+                negated[near] = roles[near] == PLAIN
+                reach -= roles[near] == PLAIN
+                near += step
 
 
 def scope(roles: Array, offsets: Array, ahead: int, behind: int) -> Array:

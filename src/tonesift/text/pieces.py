@@ -67,7 +67,9 @@ def _split(
 
 def split(texts: Strings, *, markup: bool) -> tuple[Array, Array, Array]:
     """Each piece's key and (start, end) in the buffer, and where each row's pieces begin."""
-    most = int((texts.ends - texts.starts).sum()) // 2 + texts.size
+    most = (
+        np.count_nonzero(texts.data <= _OPEN) + texts.size
+    )  # A piece ends at a space, a tag or its text's end.
     keys, spans = np.empty(most, np.uint64), np.empty((most, 2), np.int64)
     offsets = np.zeros(texts.size + 1, np.int64)
     count = _split(texts.data, texts.starts, texts.ends, markup, keys, spans, offsets)

@@ -1,6 +1,7 @@
 """Many strings in one UTF-8 buffer, which compiled loops can read."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,13 +19,13 @@ class Strings(NamedTuple):
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Self:
-        try:
-            encoded = list(map(str.encode, strings))
-        except UnicodeEncodeError:  # Half an emoji, left by a tool that cut the text short.
-            encoded = [string.encode(errors="surrogatepass") for string in strings]
-        lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
-        ends = lengths.cumsum()
-        return cls(np.frombuffer(bytearray().join(encoded), np.uint8), ends - lengths, ends)
+        # Half an emoji, left by a tool that cut the text short, must pass.
+        joined = "".join(strings)
+        data = np.frombuffer(bytearray(joined, "utf-8", "surrogatepass"), np.uint8)
+        bounds = np.fromiter(chain([0], map(len, strings)), np.int64, len(strings) + 1).cumsum()
+        if len(data) > len(joined):
+            _to_bytes(data, bounds)
+        return cls(data, bounds[:-1], bounds[1:])
 
     @property
     def size(self) -> int:
@@ -38,10 +39,40 @@ class Strings(NamedTuple):
         _hash_all(self.data, self.starts, self.ends, keys)
         return keys
 
+    def characters(self) -> Array:
+        """Each string's length."""
+        lengths = np.empty(self.size, np.int64)
+        _count_characters(self.data, self.starts, self.ends, lengths)
+        return lengths
+
     def tolist(self) -> list[str]:
         data = self.data.tobytes()
         spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
         return [data[start:end].decode(errors="surrogatepass") for start, end in spans]
+
+
+@kernel
+def _to_bytes(data: Array, bounds: Array) -> None:
+    """Turn positions in characters into positions in bytes."""
+    at = characters = 0
+    for bound in range(len(bounds)):
+        while characters < bounds[bound]:  # A character has at least one byte, so this never goes too far.
+            after = at + bounds[bound] - characters
+            for byte in data[at:after]:
+                characters += byte & 0xC0 != 0x80
+            at = after
+        while at < len(data) and data[at] & 0xC0 == 0x80:
+            at += 1
+        bounds[bound] = at
+
+
+@kernel
+def _count_characters(data: Array, starts: Array, ends: Array, lengths: Array) -> None:
+    for string in range(len(lengths)):
+        length = 0
+        for at in range(np.uint64(starts[string]), np.uint64(ends[string])):
+            length += data[at] & 0xC0 != 0x80
+        lengths[string] = length
 
 
 @kernel

@@ -87,16 +87,23 @@ def _gather(pieces: Array, offsets: Array, counts: Array, values: Array) -> tupl
     """Replace each piece by its tokens' values."""
     total = 0
     for piece in pieces:
-        total += counts[piece + 1] - counts[piece]
-    gathered, new_offsets = np.empty(total, np.int32), np.empty(len(offsets), np.int64)
-    total = new_offsets[0] = 0
+        total += counts[np.uint32(piece + 1)] - counts[np.uint32(piece)]
+    gathered, new_offsets = np.empty(total + 2, np.int32), np.zeros(len(offsets), np.int64)
+    padded, one, two = np.append(values, np.zeros(2, np.int32)), np.uint64(1), np.uint64(2)
+    filled = np.uint64(0)
     for row in range(len(offsets) - 1):
-        for at in range(offsets[row], offsets[row + 1]):
-            for token in range(counts[pieces[at]], counts[pieces[at] + 1]):
-                gathered[total] = values[token]
-                total += 1
-        new_offsets[row + 1] = total
-    return gathered, new_offsets
+        for at in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            first, after = (
+                np.uint64(counts[np.uint32(pieces[at])]),
+                np.uint64(counts[np.uint32(pieces[at] + 1)]),
+            )
+            # Most pieces are one token or two. Copying two, and overwriting a spare, saves a branch.
+            gathered[filled], gathered[filled + one] = padded[first], padded[first + one]
+            for token in range(first + two, after):
+                gathered[filled + token - first] = padded[token]
+            filled += after - first
+        new_offsets[row + 1] = filled
+    return gathered[:total], new_offsets
 
 
 def encode(texts: Sequence[str]) -> Strings:

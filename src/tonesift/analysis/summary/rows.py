@@ -12,7 +12,7 @@ import polars as pl
 from tonesift import progress
 from tonesift.data import columns
 from tonesift.data.columns import Column
-from tonesift.data.corpus import _blank_rows, _is_totals_row, _repeats_header, _Sieve
+from tonesift.data.corpus import Sieve, blank_rows, is_totals_row, repeats_header
 from tonesift.data.filters import matching
 from tonesift.data.labels import BLANK, DROPPED, LabelMap, clean_labels, label_key
 from tonesift.data.names import role_of
@@ -62,13 +62,13 @@ class Reviews:
             if self.text_columns
             else pl.repeat("", self.frame.height, eager=True)
         )
-        self.sieve = sieve = _Sieve(self.frame.height)
+        self.sieve = sieve = Sieve(self.frame.height)
         no_text = ~self._texts.str.contains(r"\S").to_numpy()
         if no_text.any():
-            sieve.drop("empty row", no_text & _blank_rows(self.frame))
-        sieve.drop("repeated header", _repeats_header(self.frame, [*self.text_columns, *axes]))
+            sieve.drop("empty row", no_text & blank_rows(self.frame))
+        sieve.drop("repeated header", repeats_header(self.frame, [*self.text_columns, *axes]))
         for name in dict.fromkeys([*axes, self.frame.columns[0]]):
-            sieve.drop("totals row", _is_totals_row(self.frame, self._texts, name, sieve.kept))
+            sieve.drop("totals row", is_totals_row(self.frame, self._texts, name, sieve.kept))
         sieve.drop("not matched by --where", ~matching(self.frame, where).to_numpy())
         if not self.label_columns:
             sieve.drop("empty text", no_text)
