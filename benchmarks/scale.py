@@ -1,4 +1,4 @@
-"""Time and peak memory of whole commands at 1x and 10x, on made-up rows in which new words never stop coming."""
+"""Time and peak memory of whole commands at 1x and 10x, on made-up rows that keep bringing new words."""
 
 import subprocess
 import sys
@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from common import arguments, header, load, row
 
-RUN = "import sys, common; from tonesift.cli.main import command; status = command(); print(common.peak_memory()); sys.exit(status)"
+RUN = "import common, tonesift.cli.main as cli; assert not cli.command(); print(common.peak_memory())"
 _BLOCK = 100_000
 
 
