@@ -11,8 +11,11 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import event
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from tonesift import progress
 
 Array: TypeAlias = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,6 +27,18 @@ _worker = threading.local()
 # Freeing one large block tells glibc to keep freed memory for the next batch, instead of asking the system
 # for it again page by page. The block is never touched, so it costs nothing.
 np.empty(31 << 20, np.uint8)
+
+
+class _FirstCompile(event.Listener):
+    def on_start(self, _event: object) -> None:
+        while progress.on_compile:
+            progress.on_compile.pop()()
+
+    def on_end(self, _event: object) -> None:
+        pass
+
+
+event.register("numba:compile", _FirstCompile())
 
 
 def _compile(function: Function, **options: Any) -> Function:

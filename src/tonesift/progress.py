@@ -10,6 +10,10 @@ Display: TypeAlias = Callable[[str, float | None], AbstractContextManager[Advanc
 _displays: list[Display] = []  # Not a context variable: worker threads report too.
 
 
+# Each is called once, when the first kernel has to be compiled.
+on_compile: list[Callable[[], None]] = []
+
+
 def task(title: str, total: float | None) -> AbstractContextManager[Advance]:
     return _displays[-1](title, total) if _displays and total != 0 else nullcontext(lambda _amount: None)
 

@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 import tonesift
+from tonesift import progress
 from tonesift.cli import console
 from tonesift.errors import TonesiftError, TonesiftWarning
 
@@ -86,6 +87,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def command() -> int:
     """The process's entry point. It spares a short run the garbage collections of importing and of exit."""
+    if sys.stderr.isatty():
+        progress.on_compile.append(
+            lambda: console.notice("Compiling for this machine. This happens only once.")
+        )
     gc.set_threshold(200_000)
     status = main()
     gc.freeze()
