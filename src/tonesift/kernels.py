@@ -2,10 +2,12 @@
 
 import os
 import threading
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -16,6 +18,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from tonesift import progress
+from tonesift.errors import TonesiftError
 
 Array: TypeAlias = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -41,7 +44,20 @@ class _FirstCompile(event.Listener):
 event.register("numba:compile", _FirstCompile())
 
 
+@cache
+def _edition() -> str:
+    """A checksum of the code that kernels are made of. Numba itself watches only each kernel's own file."""
+    root, checksum = Path(__file__).parent, 0
+    sources = (
+        path for folder in ("text", "features", "learn", "lang/ar") for path in (root / folder).glob("*.py")
+    )
+    for path in (Path(__file__), *sorted(sources)):
+        checksum = zlib.crc32(path.read_bytes(), checksum)
+    return f"{checksum:08x}"
+
+
 def _compile(function: Function, **options: Any) -> Function:
+    function.__qualname__ += f"_{_edition()}"  # It names the cache file.
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
     except RuntimeError:  # Neither the install nor the home folder is writable, so there is no cache.
@@ -78,6 +94,8 @@ prefetch: Callable[[Array, Any], None] = cast(Any, intrinsic(_prefetch))
 def cores() -> int:
     """How many threads to run: `TONESIFT_THREADS`, or every core that this process may use."""
     if chosen := os.environ.get("TONESIFT_THREADS"):
+        if not chosen.isdecimal():
+            raise TonesiftError(f"TONESIFT_THREADS must be a whole number, not {chosen!r}.")
         return max(1, int(chosen))
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

@@ -146,7 +146,10 @@ def parse(key: str, value: Any) -> Any:
             raise unknown_value(key, value, (*NAMED_LISTS[key], "a file"))
         if isinstance(value, str):
             return value
-        return tuple(map(str, sorted(value) if isinstance(value, set | frozenset) else value))
+        listed = sorted(value) if isinstance(value, set | frozenset) else value
+        return tuple(
+            "\t".join(map(str, each)) if isinstance(each, tuple | list) else str(each) for each in listed
+        )
     if (switch := _BOOLEANS.get(str(value).lower())) is not None:
         return switch
     if (key in ("stem", "encoder") and isinstance(value, str) and value) or (

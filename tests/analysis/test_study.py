@@ -142,6 +142,7 @@ def test_a_class_smaller_than_the_folds_is_named():
             "normalize punctuation stop_words negation ngrams",
         ),
         ("en", {"weighting": "binary"}, {"ngrams": "1,2,3"}, 6, "ngrams"),
+        ("en", {"select": "chi2"}, {"keep": "50,100"}, 4, "keep"),
         ("en", {}, {"lexicon": "none,builtin"}, 2, "lexicon"),
         ("en", {"classifier": "smo", "keep": 9}, {"select": "none,qer"}, 2, "select"),
     ],
@@ -164,3 +165,15 @@ def test_a_verdict_needs_balanced_accuracy_to_agree():
     assert verdict(-0.03, 0.01, -0.03, 0.01) == "hurts"
     assert verdict(0.03, 0.01, 0.0, 0.01) == "unclear"
     assert verdict(0.003, 0.005, 0.0, 0.01) == "no real difference"
+
+
+def test_the_blend_is_the_default_wherever_it_is_named():
+    plan = make_plan(language("en"), {}, {"classifier": "svm,blend", "ngrams": "1,2"})
+    assert plan.recipes[plan.default] == tonesift.Recipe.of({})
+
+
+def test_the_feature_count_is_the_models():
+    found = tonesift.study(
+        *negated_reviews(), lang="en", vary={"stem": [False]}, classifier="blend", min_df=3
+    )
+    assert found.recipes[0].features == found.model.features

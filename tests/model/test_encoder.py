@@ -29,6 +29,7 @@ def test_it_knows_words_that_training_never_had(model, tmp_path):
     assert loaded.predict(texts) == ["positive", "negative"]
     assert loaded.predict_proba(texts) == pytest.approx(model.predict_proba(texts), abs=1e-5)
     assert (loaded.reader.encoder.name, len(loaded.reader.encoder.checksum)) == (SMALL, 64)
+    assert len(loaded.reader.encoder.revision) == 40
     assert loaded.predict([]) == []
 
 

@@ -19,6 +19,7 @@ from tonesift.model.validation import validate
         {"stem": True, "lexicon": "mined"},
         {"classifier": "svm", "stem": True, "stop_words": "mined"},
         {"classifier": "naive-bayes", "select": "qer", "keep": 100, "weighting": "tfidf"},
+        {"classifier": "svm", "select": "chi2", "keep": 1500},
         {"classifier": "smo", "weighting": "pool-frequency", "min_df": 2},
         {"classifier": "lexicon", "stem": True},
     ],
@@ -26,13 +27,11 @@ from tonesift.model.validation import validate
 )
 def test_a_fold_scores_as_a_model_that_never_saw_its_test_rows(samples, keys):
     examples = Examples.of(samples["ar"].texts, samples["ar"].labels)
-    recipe, split = (
-        resolve(keys, examples.language),
-        Split(np.arange(250), np.arange(250, len(examples.texts))),
-    )
-    shuffled = replace(examples, targets=np.append(examples.targets[:250], examples.targets[250:][::-1]))
+    # The test rows come first, so they also decide how the columns are numbered.
+    recipe, split = resolve(keys, examples.language), Split(examples.rows[80:], examples.rows[:80])
+    shuffled = replace(examples, targets=np.append(examples.targets[:80][::-1], examples.targets[80:]))
     alone = train(examples.take(split.train), recipe)
-    scores = alone.label(examples.texts[250:]).scores * (
+    scores = alone.label(examples.texts[:80]).scores * (
         alone.classifier.sharpness if recipe.classifier == "blend" else 1
     )
     assert validate(shuffled, [recipe], [split])[0].scores == pytest.approx(scores, abs=1e-4)

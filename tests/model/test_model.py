@@ -196,3 +196,37 @@ def test_the_blend_is_accurate_and_calibrated_on_real_reviews(public_data):
     found = tonesift.evaluate(model, corpus.texts[1::2], corpus.labels[1::2])
     assert found.macro_f1 > 0.8
     assert found.calibration_error < 0.03
+
+
+@pytest.mark.parametrize("keys", [{}, {"classifier": "svm", "char_ngrams": True}])
+def test_a_script_without_spaces_is_known_by_its_parts(keys):
+    rng, common = np.random.default_rng(0), ["อาหาร", "ราคา", "บรการ", "มาก", "เลย", "ของ", "และ", "เวลา"]
+    texts = [
+        "".join(rng.permutation([*rng.choice(common, 6), ("เยยม", "แยจง")[row % 2]])) for row in range(200)
+    ]
+    labels = [0, 1] * 100
+    assert tonesift.train(texts[:150], labels[:150], **keys).predict(texts[150:]) == labels[150:]
+
+
+@pytest.mark.parametrize(
+    "lines", ["zork\t2,5\nblick\t-2,5", "zork;2,5\r\nblick;-2,5", 'zork,2.5\n"blick",-2.5']
+)
+def test_a_lexicon_file_as_spreadsheets_save_it(lines, tmp_path):
+    (tmp_path / "words.csv").write_text(lines, encoding="utf-8")
+    model = tonesift.train(["zork", "blick"], [1, 0], lang="en", lexicon=tmp_path / "words.csv")
+    assert model.recipe.lexicon == ("zork\t2.5", "blick\t-2.5")
+
+
+def test_marks_work_in_a_bare_word_list():
+    model = tonesift.train(
+        ["wonderful", "terrible"], [1, 0], classifier="lexicon", lexicon=["wonder*", "terrib*"]
+    )
+    assert model.predict(["wonderful", "terrible"]) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"), [({"pool": ["a"]}, "pool has no effect"), ({"stop_words": ["a lot"]}, "'a lot'")]
+)
+def test_what_has_no_effect_is_warned_of(keys, message):
+    with pytest.warns(tonesift.TonesiftWarning, match=message):
+        tonesift.train(["good", "bad"], [1, 0], **keys)

@@ -65,7 +65,7 @@ def test_arabic_clitics_and_negation(word, negated):
     assert hits("ar", {"عجب-": 2, "جميل": 2}, word) == [(2, negated)]
 
 
-@pytest.mark.parametrize("line", ["good", "good\tvery", "good\tnan"])
+@pytest.mark.parametrize("line", ["good", "good\tvery", "good\tnan", "good\t100"])
 def test_a_line_without_a_score_is_refused(line):
     with pytest.raises(DataError, match="a tab and a score"):
         Lexicon(speller(language("en").rules), [line])

@@ -9,7 +9,8 @@ import numpy as np
 from tonesift import folds
 from tonesift.analysis.stages import stages
 from tonesift.kernels import Array
-from tonesift.learn.calibration import sharpness, softmax
+from tonesift.learn.calibration import sharpness
+from tonesift.learn.classifier import calibrated
 from tonesift.metrics import Metric, Tally, confusion
 from tonesift.model.examples import Examples
 from tonesift.model.model import Model
@@ -32,9 +33,9 @@ _SHOWN_CHARACTERS = 600
 def probabilities(outcome: Outcome, recipe: Recipe, targets: Array) -> Array:
     """The blend was calibrated inside each fold. For another classifier the one factor is fitted here."""
     scores = outcome.scores.astype(np.float64)
-    proba = softmax(scores * (1 if recipe.classifier == "blend" else sharpness(scores, targets)))
-    proba[outcome.blind] = np.bincount(targets, minlength=proba.shape[1]) / len(targets)
-    return proba
+    scores *= 1 if recipe.classifier == "blend" else sharpness(scores, targets)
+    prior = np.bincount(targets, minlength=scores.shape[1]) / len(targets)
+    return calibrated(recipe, scores, outcome.predicted, outcome.blind, prior)
 
 
 def learning_curve(

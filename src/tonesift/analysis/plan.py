@@ -111,8 +111,9 @@ def make_plan(language: Language, pinned: Mapping[str, Any], vary: Mapping[str, 
 
     plain = any(pinned.get(key, "none") != "none" for key in _NOT_BLEND)
     pinned = {key: value for key, value in pinned.items() if key != "keep" or "select" not in steps}
-    default = resolve({"classifier": classifiers[0] if named or plain else "blend", **pinned}, language)
-    if cheap and default not in recipes:
+    first = "blend" if not plain and (not named or "blend" in named) else classifiers[0]
+    default = resolve({"classifier": first, **pinned}, language)
+    if cheap and first == "blend":
         recipes.append(default)
     compared = [key for key, values in factors.items() if len(values) > 1 and (named or key != "classifier")]
     has_default = default in recipes and (default.classifier == "blend" or len(named or ()) < 2)

@@ -148,7 +148,7 @@ def _winner_in_depth(
 ) -> tuple[Any, ...]:
     examples, recipe, predicted = whole.examples, whole.plan.recipes[place], whole.predicted[place]
     proba = diagnostics.probabilities(whole.outcomes[place], recipe, examples.targets)
-    disagreement = np.ones(len(predicted))
+    disagreement = np.zeros(len(predicted))
     disagreement[slice(None) if sample is None else sample] = (trial.predicted != trial.targets).mean(axis=0)
     curve = diagnostics.learning_curve(examples, recipe, whole.splits, predicted, trial.metric)
     with progress.task("Training the winner", None):

@@ -1,11 +1,12 @@
 """Training a model, or getting one that needs no training."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tonesift.analysis import evaluation
 from tonesift.api.record import Record
-from tonesift.errors import RecipeError
+from tonesift.errors import RecipeError, TonesiftWarning
 from tonesift.lang.registry import language
 from tonesift.model import choices, training
 from tonesift.model.builtin import AnyLanguage, builtin_model
@@ -14,6 +15,7 @@ from tonesift.model.detect import detect
 from tonesift.model.examples import Examples, labelled
 from tonesift.model.labeller import Labeller
 from tonesift.model.model import Model
+from tonesift.model.prepare import uses_pool
 from tonesift.recipe import Recipe
 from tonesift.text.steps import Steps
 from tonesift.text.tokens import encode
@@ -39,7 +41,13 @@ def train(
     """Fit one recipe: the default one, changed by any recipe keys such as `stem=True`."""
     chosen = Recipe.of(combined(recipe, keys))
     examples = Examples.of(texts, labels, lang, pool, seed)
-    return training.train(examples, choices.resolve(chosen, examples.language))
+    chosen = choices.resolve(chosen, examples.language)
+    if examples.pool and not uses_pool(examples, chosen):
+        message = (
+            "The pool has no effect: only the Egyptian stemmer, mined stop words and pool-frequency read it."
+        )
+        warnings.warn(message, TonesiftWarning, stacklevel=2)
+    return training.train(examples, chosen)
 
 
 def evaluate(

@@ -122,6 +122,8 @@ def study(
 
 def _sources(texts: Any, labels: Iterable[Any] | None) -> dict[str, Labelled]:
     if isinstance(texts, Corpus):
+        if labels is not None:
+            raise DataError("A corpus has its own labels. To use others, pass corpus.texts with them.")
         return {_ONLY: texts}
     if labels is not None:
         return {_ONLY: (texts, labels)}

@@ -63,7 +63,7 @@ def _run(arguments: Sequence[str]) -> None:
         top.print_help()
         return
     with warnings.catch_warnings():
-        warnings.simplefilter("always", TonesiftWarning)
+        warnings.simplefilter("default", TonesiftWarning)
         warnings.showwarning = lambda message, *_place, **_more: console.notice(message)
         args.run(args)
     sys.stdout.flush()

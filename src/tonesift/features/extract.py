@@ -9,7 +9,7 @@ import numpy as np
 
 from tonesift.features import ngrams
 from tonesift.features.cues import cues
-from tonesift.features.sparse import Sparse
+from tonesift.features.sparse import Sparse, accumulate
 from tonesift.kernels import Array, kernel
 from tonesift.recipe import Recipe
 from tonesift.text.keys import intern
@@ -18,6 +18,9 @@ from tonesift.text.steps import IS_WORD
 from tonesift.text.tokens import NEGATION_MARK, Tokens
 
 Numbering: TypeAlias = Callable[[Array], Array]
+
+# A word is known by its parts if this share of them is, or this many: some scripts have no spaces.
+_MOST_PARTS, _MANY_PARTS = 0.7, 40
 
 
 class Columns:
@@ -79,6 +82,20 @@ class Features:
         counts = np.zeros((len(rows), 2), np.int64)
         _count_words(self.terms, self.tokens.offsets, rows, is_word, known, in_lexicon, counts)
         return counts
+
+    def known_by_parts(self, rows: Array, seen: Array) -> Array:
+        """Per row: its words whose character n-grams are mostly known. `seen` is per such column."""
+        parts = self.letters or Sparse.of_presence(self.spread, self.term_columns)
+        lengths = np.diff(self.tokens.offsets)[rows]
+        owners = np.arange(len(rows)).repeat(lengths)
+        tokens = np.arange(len(owners)) + (self.tokens.offsets[rows] - lengths.cumsum() + lengths)[owners]
+        table = np.zeros((len(seen), 1, 2), np.float32)
+        table[:, 0, 0] = seen
+        found = accumulate(parts, self.terms[tokens].astype(np.int64), table)[:, 0, 0]
+        ids, vocabulary = self.tokens.ids[tokens], self.tokens.vocabulary
+        total = np.maximum(4 * vocabulary.words.take(ids).characters() - 2, 3)
+        known = IS_WORD[vocabulary.kinds[ids]] & (found >= np.minimum(_MOST_PARTS * total, _MANY_PARTS))
+        return np.bincount(owners[known], minlength=len(rows))
 
     def names(self, columns: Columns, which: Array) -> list[str]:
         """Training columns as text. Character n-grams are in square brackets."""

@@ -16,17 +16,17 @@ from tonesift.kernels import Array
 _DECIMALS = 11
 
 
-def rank(method: str, class_frequencies: Array, class_sizes: Array) -> Array:
+def rank(method: str, class_frequencies: Array, class_sizes: Array, keys: Array | None = None) -> Array:
     """Column numbers, best first, without the features that no training document holds.
 
-    Of two features with one score, the commoner goes first, and then the lower column.
+    Of two features with one score, the commoner goes first, and then the lower key, or else column.
     """
     if method not in _MERITS:
         raise RecipeError(f"Unknown selection method {method!r}. {nearest(method, _MERITS)}")
     frequencies = class_frequencies.sum(axis=1, dtype=np.int64)
     seen = np.flatnonzero(frequencies)
     merits = _MERITS[method](class_frequencies[seen], class_sizes).round(_DECIMALS)
-    return seen[np.lexsort((-frequencies[seen], -merits))]
+    return seen[np.lexsort((seen if keys is None else keys[seen], -frequencies[seen], -merits))]
 
 
 def qer_scores(class_frequencies: Array, class_sizes: Array) -> Array:

@@ -79,14 +79,28 @@ def _on_words(sample: Sample, recipe: Recipe) -> list[Member]:
     return members
 
 
-def _on_letters(sample: Sample, recipe: Recipe) -> list[Member]:
+def _letter_frequencies(sample: Sample) -> Array:
+    """(classes, character n-grams): each counts once for every distinct term of a row that holds it."""
     problem, words, letters = sample.problem, sample.problem.features.words, sample.problem.features.letters
     if not (words and letters):
-        return []
+        return np.zeros((problem.classes, 0))
     by_term = class_totals(words, sample.rows, sample.targets, (problem.classes, letters.rows))
     terms, shape = np.arange(letters.rows), (1, problem.letter_columns)
-    by_letters = np.vstack([class_totals(letters, terms, terms * 0, shape, counts) for counts in by_term])
-    return _svm_and_bayes(sample, words, letters, by_letters, recipe.min_df or 1)
+    return np.vstack([class_totals(letters, terms, terms * 0, shape, counts) for counts in by_term])
+
+
+def _on_letters(sample: Sample, recipe: Recipe) -> list[Member]:
+    words, letters = sample.problem.features.words, sample.problem.features.letters
+    return (
+        _svm_and_bayes(sample, words, letters, _letter_frequencies(sample), recipe.min_df or 1)
+        if words
+        else []
+    )
+
+
+def feature_count(sample: Sample, recipe: Recipe) -> int:
+    blocks = sample.frequencies, _letter_frequencies(sample).sum(axis=0)
+    return sum(int(_common(block, recipe.min_df or 1, sample.problem.classes).sum()) for block in blocks)
 
 
 def _on_embeddings(sample: Sample, recipe: Recipe) -> list[Member]:

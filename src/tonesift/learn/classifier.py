@@ -31,6 +31,16 @@ def leaf_scores(shares: Array) -> Array:
     return scores
 
 
+def calibrated(recipe: Recipe, scores: Array, predicted: Array, blind: Array, prior: Array) -> Array:
+    """Probabilities from sharpened scores."""
+    if recipe.classifier == "smo":  # Votes decide, and may overrule the summed margins.
+        scores = scores.copy()
+        scores[np.arange(len(scores)), predicted] = scores.max(axis=1) + 1e-9
+    proba = softmax(scores)
+    proba[blind] = prior
+    return proba
+
+
 def tree_values(table: Table, features: Features, weighting: str | None) -> Sparse:
     """What a tree tests. A column's scale cannot change a split, but a row's norm can."""
     matrix = features.weighted(weighting)
@@ -58,6 +68,10 @@ class Classifier:
             scores = self.table.scores(inputs)
         predicted = (vote_shares(inputs, len(self.prior)) if kind == "smo" else scores).argmax(axis=1)
         known, words = features.word_counts(rows, self.seen).T
+        if self.recipe.char_ngrams and len(strange := np.flatnonzero((known == 0) & (words > 0))):
+            parts = self.table.letters[:, -1, 1] > 0 if features.letters else self.seen
+            parts = np.ones(len(self.table.grams), np.bool_) if parts is None else parts
+            known[strange] = features.known_by_parts(rows[strange], parts)
         blind = (words if features.embeddings else known) == 0
         predicted[blind] = self.prior.argmax()
         if kind == "lexicon":
@@ -67,13 +81,9 @@ class Classifier:
         return Verdicts(scores, predicted, known, words, blind)
 
     def proba(self, verdicts: Verdicts) -> Array:
-        scores = verdicts.scores
-        if self.recipe.classifier == "smo":  # Votes decide, and may overrule the summed margins.
-            scores, rows = scores.copy(), np.arange(len(scores))
-            scores[rows, verdicts.predicted] = scores.max(axis=1) + 1e-9
-        proba = softmax(self.sharpness * scores)
-        proba[verdicts.blind] = self.prior
-        return proba
+        return calibrated(
+            self.recipe, verdicts.scores * self.sharpness, verdicts.predicted, verdicts.blind, self.prior
+        )
 
     def compact(self) -> tuple["Classifier", Array, Array]:
         """Without the columns that training never met; and which columns of grams and letters are left."""

@@ -30,11 +30,15 @@ class Truth(NamedTuple):
 @dataclass(frozen=True)
 class Problem:
     features: Features
-    columns: int
+    keys: Array  # of the columns
     letter_columns: int
     truth: Truth
     pool_counts: Array | None = None  # per column
     listed: Array | None = None  # per column: is it in the word list of `classifier=lexicon`?
+
+    @property
+    def columns(self) -> int:
+        return len(self.keys)
 
     @property
     def classes(self) -> int:
@@ -104,7 +108,8 @@ class Sample:
 
     def ranking(self, method: str) -> Array:
         if method not in self._rankings:
-            self._rankings[method] = rank(method, self.class_frequencies.T, self.sizes)
+            # Columns are numbered over all rows, test rows too, so ties go by key.
+            self._rankings[method] = rank(method, self.class_frequencies.T, self.sizes, self.problem.keys)
         return self._rankings[method]
 
     def inner_splits(self) -> Iterator[tuple["Sample", Array]]:

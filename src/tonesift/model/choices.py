@@ -1,19 +1,23 @@
 """What a recipe's names mean in a language: its stemmer, stop list and lexicon."""
 
 import re
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tonesift.data.decoding import read_text
-from tonesift.errors import RecipeError
+from tonesift.errors import RecipeError, TonesiftWarning
 from tonesift.lang.language import Language
 from tonesift.lang.lists import entries
 from tonesift.lang.stemmer import FunctionStemmer, Stemmer, WordLists
 from tonesift.recipe import NAMED_LISTS, Recipe, unknown_value
+from tonesift.text.steps import speller_for
+from tonesift.text.strings import Strings
 
-_BEFORE_SCORE = re.compile(r"\s*[\t,;]\s*(?=[-+]?[\d.]+$)")
+# After a tab or a semicolon, a comma is a decimal point, as Turkish Excel writes it.
+_SCORED = re.compile(r'"?(.*?)"?\s*(?:[\t;]\s*"?([-+]?[\d.,]+)"?|,\s*"?([-+]?[\d.]+)"?)')
 _STOP_LISTS = {"remove": "stop_words.txt", "paper": "stop_words_paper.txt"}
 
 
@@ -27,9 +31,10 @@ def resolve(choices: Recipe | Mapping[str, Any], language: Language) -> Recipe:
                 raise unknown_value(key, value, (*names, "the path of a file"))
             lines = entries(read_text(value).replace("\r", "\n"))
             if key == "lexicon":
-                lines = tuple(_BEFORE_SCORE.sub("\t", line) for line in lines)
+                lines = tuple(map(_tabbed, lines))
             recipe = replace(recipe, **{key: lines})  # type: ignore[arg-type]
     stemmer_name(recipe, language)
+    _check_lists(recipe, language)
     if recipe.clean == "arabic-only" and language.rules.code != "ar":
         raise RecipeError(
             f"clean=arabic-only would remove every word of {language.name}. Use it with --lang ar."
@@ -39,6 +44,23 @@ def resolve(choices: Recipe | Mapping[str, Any], language: Language) -> Recipe:
     if recipe.classifier == "lexicon" and recipe.lexicon == "builtin" and not language.words("lexicon.tsv"):
         raise RecipeError(f"There is no lexicon for {language.name}. Use lexicon=mined, or name a file.")
     return recipe
+
+
+def _tabbed(line: str) -> str:
+    match = _SCORED.fullmatch(line)
+    return f"{match[1]}\t{(match[2] or match[3]).replace(',', '.')}" if match else line
+
+
+def _check_lists(recipe: Recipe, language: Language) -> None:
+    if recipe.lexicon == ():
+        raise RecipeError("The lexicon has no entries. Give some, or use lexicon=builtin or mined.")
+    if isinstance(recipe.stop_words, tuple):
+        tokens = speller_for(language.rules, recipe).cut(Strings.of(recipe.stop_words)).tolist()
+        if long := [
+            repr(entry) for entry, words in zip(recipe.stop_words, tokens, strict=True) if len(words) > 1
+        ]:
+            message = f"A stop word must be one token, so {len(long)} have no effect: {', '.join(long[:5])}."
+            warnings.warn(message, TonesiftWarning, stacklevel=2)
 
 
 def stemmer_name(recipe: Recipe, language: Language) -> str | None:

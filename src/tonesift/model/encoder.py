@@ -31,6 +31,7 @@ class _Network(NamedTuple):
 @lru_cache(maxsize=2)
 def _load(name: str, revision: str | None) -> _Network:
     try:
+        from huggingface_hub import try_to_load_from_cache
         from sentence_transformers import SentenceTransformer
         from transformers.utils import logging
     except ImportError:
@@ -50,8 +51,11 @@ def _load(name: str, revision: str | None) -> _Network:
     digest = hashlib.sha256()
     for _, weights in sorted(model.state_dict().items()):
         digest.update(weights.detach().cpu().float().numpy().data)
-    commit = getattr(getattr(model.transformers_model, "config", None), "_commit_hash", None)
-    return _Network(model, commit or revision, digest.hexdigest())
+    # The hub's cache keeps each commit's files in a folder named after it.
+    cached = None if revision or Path(name).is_dir() else try_to_load_from_cache(name, "config.json")
+    return _Network(
+        model, Path(cached).parent.name if isinstance(cached, str) else revision, digest.hexdigest()
+    )
 
 
 class Encoder:

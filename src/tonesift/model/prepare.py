@@ -43,10 +43,18 @@ def matrix_key(recipe: Recipe) -> Hashable:
     return (*(getattr(recipe, key) for key in _TEXT_KEYS), recipe.lexicon, recipe.encoder, own)
 
 
+def _steps_learn(examples: Examples, recipe: Recipe) -> bool:
+    stemmer = _stemmer(examples, recipe)
+    return bool(stemmer and stemmer.learns) or recipe.stop_words == "mined"
+
+
 def learns(examples: Examples, recipe: Recipe) -> bool:
     """Does the matrix depend on which rows are for training?"""
-    stemmer = _stemmer(examples, recipe)
-    return bool(stemmer and stemmer.learns) or recipe.stop_words == "mined" or recipe.classifier == "lexicon"
+    return _steps_learn(examples, recipe) or recipe.classifier == "lexicon"
+
+
+def uses_pool(examples: Examples, recipe: Recipe) -> bool:
+    return _steps_learn(examples, recipe) or recipe.weighting == "pool-frequency"
 
 
 def _stemmer(examples: Examples, recipe: Recipe) -> Stemmer | None:
@@ -98,7 +106,7 @@ def prepare(examples: Examples, recipe: Recipe, rows: Array) -> Prepared:
     columns, letter_columns = Columns(), Columns()
     stems = _stems(examples, steps, stems_key, pool=False)
     features = reader.features(examples.texts, examples.cut(steps.speller), (columns, letter_columns), stems)
-    problem = Problem(features, len(columns), len(letter_columns), examples.truth)
+    problem = Problem(features, columns.keys, len(letter_columns), examples.truth)
     if _counts_pool(recipe) and examples.pool:
         tokens = steps.apply(
             examples.cut(steps.speller, pool=True), _stems(examples, steps, stems_key, pool=True)
@@ -118,7 +126,7 @@ def _listed(
     features: Features,
     columns: Columns,
 ) -> Array:
-    """Per column: is it an entry, preprocessed like the text? A graded lexicon's inflections count too."""
+    """Per column: is it an entry, preprocessed like the text? Inflections of scored or marked ones too."""
     graded = any("\t" in line for line in lines)
     entries = [entry for entry, score in zip(*scored(lines), strict=True) if score] if graded else lines
     bare = [" ".join(split_mark(word)[0] for word in entry.split()) for entry in entries]
@@ -127,9 +135,12 @@ def _listed(
     forms = (term_keys(words, tokens.negated), term_keys(words, np.ones(len(words), np.bool_)))
     keys = np.concatenate([sequence_keys(form, tokens.offsets) for form in forms])
     listed = KeyIndex(keys).holds(columns.keys)
-    if graded:
+    marked = tuple(
+        f"{entry}\t1" for entry, plain in zip(entries, bare, strict=True) if entry.split() != plain.split()
+    )
+    if graded or marked:
         cut = examples.cut(steps.speller)
-        hits = lexicon(steps.speller, lines).find(cut)
+        hits = lexicon(steps.speller, lines if graded else marked).find(cut)
         in_training = np.isin(np.arange(cut.rows), rows).repeat(np.diff(hits.offsets))
         found = np.zeros(len(cut.ids), np.bool_)
         found[hits.spans[in_training & (np.diff(hits.spans)[:, 0] == 1), 0]] = True

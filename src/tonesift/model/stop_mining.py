@@ -62,7 +62,7 @@ def _right(tokens: Tokens, stop_words: list[str], rows: Array, truth: Truth) -> 
     stopped = KeyIndex(Strings.of(stop_words).keys()).holds(tokens.vocabulary.keys)
     columns = Columns()
     features = extract(tokens.keeping(~stopped), _JUDGE, columns, Columns())
-    problem = Problem(features, len(columns), 0, truth)
+    problem = Problem(features, columns.keys, 0, truth)
     right = [
         fit(inner, _JUDGE).judge(features, held_out).predicted == truth.targets[held_out]
         for inner, held_out in Sample(problem, rows).inner_splits()

@@ -8,6 +8,7 @@ import numpy as np
 from tonesift import progress
 from tonesift.folds import Split
 from tonesift.kernels import Array, in_threads
+from tonesift.learn import blend
 from tonesift.learn.fit import fit
 from tonesift.learn.sample import Sample
 from tonesift.model.examples import Examples
@@ -46,7 +47,9 @@ def work(recipes: Sequence[Recipe]) -> int:
 def _feature_count(prepared: Prepared, whole: Sample, recipe: Recipe) -> int:
     if prepared.problem.listed is not None:
         return int((prepared.problem.listed & whole.chosen(recipe)).sum())
-    return min(int(whole.common(recipe).sum()) + len(prepared.letter_columns), recipe.keep or 2**62)
+    if recipe.classifier == "blend":
+        return blend.feature_count(whole, recipe)
+    return min(int(whole.common(recipe).sum()), recipe.keep or 2**62)
 
 
 def validate_batch(

@@ -18,6 +18,7 @@ from tonesift.text.tokens import Tokens
 
 _MOST_PATHS = 16  # partial phrases followed at once
 _OPENINGS, _SPREAD = 1 << 18, 40_503
+_STRONGEST = 5
 _SEVERAL = -2  # in place of a unit, for a word with more than one reading
 
 
@@ -63,8 +64,10 @@ def scored(lines: Sequence[str]) -> tuple[list[str], list[float]]:
             score = float(typed)
         except ValueError:
             score = math.nan
-        if not entry or not math.isfinite(score):
-            raise DataError(f"The lexicon line {line!r} needs an entry, a tab and a score such as -2.5.")
+        if not entry or "\t" in entry or not abs(score) <= _STRONGEST:
+            raise DataError(
+                f"The lexicon line {line!r} needs an entry, a tab and a score within ±{_STRONGEST}."
+            )
         entries.append(entry)
         scores.append(score)
     return entries, scores
