@@ -48,3 +48,8 @@ def test_polarity_is_not_guessed_from_numbers():
 def test_calibration_error():
     found = reliability(np.array([0.95, 0.95, 0.55, 0.55]), np.array([True, True, False, False]))
     assert found["error"] == pytest.approx((2 * 0.05 + 2 * 0.55) / 4)
+
+
+def test_a_class_that_no_row_has_is_not_averaged():
+    matrix = confusion(np.array([0, 0, 2, 2]), np.array([0, 1, 2, 2]), 3)
+    assert Metric("macro-f1", "abc").summary(matrix)["macro_f1"] == pytest.approx((2 / 3 + 1) / 2)

@@ -67,7 +67,8 @@ class Tally(NamedTuple):
 
     @property
     def macro_f1(self) -> Array:
-        return _mean(self.f1, self.given + self.true > 0)
+        """Over the classes that the rows truly have. Giving any other is a miss, but not a class."""
+        return _mean(self.f1, self.true > 0)
 
     @property
     def weighted_f1(self) -> Array:

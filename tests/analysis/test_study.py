@@ -177,3 +177,15 @@ def test_the_feature_count_is_the_models():
         *negated_reviews(), lang="en", vary={"stem": [False]}, classifier="blend", min_df=3
     )
     assert found.recipes[0].features == found.model.features
+
+
+def test_a_tie_between_classifiers_that_learnt_nothing_is_unclear():
+    texts = [f"w{row} the thing" for row in range(200)]
+    found = tonesift.study(
+        texts,
+        [row < 6 for row in range(200)],
+        lang="en",
+        vary={"stem": [False, True]},
+        classifier="naive-bayes",
+    )
+    assert found.effects[0].verdict == "unclear"

@@ -122,6 +122,7 @@ def test_predict_warns_of_another_language(trained, samples):
         ("train missing.csv -o m", "no file"),
         ("train data.csv", "required"),
         ("train data.csv -o data.csv", "would be overwritten"),
+        ("train data.csv -o other.xlsx", "looks like a data file"),
         ("train data.csv -o m --label id", "looks like an id"),
         ("train data.csv -o m --where stars=5", "two or more classes"),
         ("train data.csv -o m --set stemm=true", "Did you mean 'stem'"),
@@ -208,3 +209,20 @@ def test_a_piped_line_is_answered_at_once_and_the_end_is_quiet(stop, status):
         else:
             process.send_signal(signal.SIGINT)
         assert (process.wait(60), process.stderr.read()) == (status, b"")
+
+
+def test_train_warns_of_the_wrong_language(run):
+    assert "in English" in run("train data.csv -o m --lang tk")[2]
+
+
+def test_a_column_is_not_remembered_by_its_place(run, samples):
+    texts = samples["en"].texts
+    pl.DataFrame([texts, samples["en"].labels]).write_csv("bare.csv", include_header=False)
+    pl.DataFrame([list(range(len(texts))), texts]).write_csv("ids.csv", include_header=False)
+    run("train bare.csv -o m")
+    assert json.loads(run("predict ids.csv --model m -o out.csv --json")[1])["no_known_words"] == 0
+
+
+def test_predict_warns_of_a_large_share_in_another_language(trained, samples):
+    pl.DataFrame({"text": samples["en"].texts[:200] + samples["ar"].texts[:110]}).write_csv("mixed.csv")
+    assert "look like Arabic" in trained("predict mixed.csv --model m.tonesift -o out.csv")[2]

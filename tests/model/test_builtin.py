@@ -54,3 +54,24 @@ def test_languages_are_worked_out(samples):
     assert detect(["terrible", "awesome"]) == "en"
     assert detect(["این محصول خیلی خوب است و من از خرید آن راضی هستم"] * 5) == "fa"
     assert detect(["とても良い商品です"]) == detect([]) == "und"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I don't think this is a very good product",
+        "güzel olduğunu düşünmüyorum",
+        "لم تكن الخدمة جيدة",
+        "ما كان حلو",
+        "مفيش اي حاجة حلوة",
+    ],
+)
+def test_negated_praise_is_negative_across_filler_words(text):
+    assert tonesift.builtin().predict([text]) == ["negative"]
+
+
+@pytest.mark.parametrize(
+    "text", ["hiçbir sorunla karşılaşmadım", "لا يوجد أي عيب", "لم أواجه أي مشكلة", "ما في مشاكل"]
+)
+def test_negated_blame_is_not_negative(text):
+    assert tonesift.builtin().predict([text]) != ["negative"]

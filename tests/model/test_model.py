@@ -217,6 +217,11 @@ def test_a_lexicon_file_as_spreadsheets_save_it(lines, tmp_path):
     assert model.recipe.lexicon == ("zork\t2.5", "blick\t-2.5")
 
 
+def test_labels_that_differ_only_in_spelling_are_warned_of():
+    with pytest.warns(tonesift.TonesiftWarning, match="'POS', 'pos '"):
+        tonesift.train(["good", "fine", "bad"], ["POS", "pos ", "neg"])
+
+
 def test_marks_work_in_a_bare_word_list():
     model = tonesift.train(
         ["wonderful", "terrible"], [1, 0], classifier="lexicon", lexicon=["wonder*", "terrib*"]

@@ -13,10 +13,12 @@ def joined(text, lang="en", **keys):
     ("lang", "text", "expected"),
     [
         ("en", "not very good, nice box", "not ¬very ¬good , nice box"),
-        ("en", "dont like it but fine", "dont ¬like ¬it but fine"),
+        ("en", "dont like it but fine", "dont ¬like it but fine"),
         ("en", "never one two three four five", "never ¬one ¬two ¬three ¬four five"),
         ("tr", "kargo hızlı, ürün iyi değil yani", "kargo hizli , ¬urun ¬iyi degil yani"),
         ("tr", "güzel. değil", "guzel . degil"),
+        ("ar", "ما كان الاكل لذيذ", "ما كان ¬الاكل ¬لذيذ"),
+        ("ar", "ما شاء الله", "ما شاء الله"),
         ("ar", "مش حلو خالص بجد", "مش ¬حلو ¬خالص بجد"),
     ],
 )
@@ -26,6 +28,7 @@ def test_negation_scope(lang, text, expected):
 
 def test_a_scope_ends_with_its_text():
     assert tonesift.tokenize(["not", "good"], lang="en") == [["not"], ["good"]]
+    assert tonesift.tokenize(["ما", "كان حلو"], lang="ar") == [["ما"], ["كان", "حلو"]]
 
 
 def test_negation_is_marked_before_anything_is_removed():

@@ -8,7 +8,7 @@ import numpy as np
 
 from tonesift.kernels import Array
 from tonesift.lang.registry import language
-from tonesift.model.detect import CODES, detect_rows, spread_sample
+from tonesift.model.detect import language_shares
 from tonesift.model.examples import duplicate_groups
 from tonesift.recipe import PATTERNS
 from tonesift.text.cutter import WORD
@@ -34,17 +34,6 @@ def statistics(tokens: Tokens) -> dict[str, Any]:
         "characters_per_word": float(spellings.characters() @ counts / max(words, 1)),
         "words_per_sentence": float(words / max(sentences, 1)),
         "words_per_document": words / max(tokens.rows, 1),
-    }
-
-
-def _languages(texts: Sequence[str]) -> dict[str, float]:
-    """Each language's share of a sample's rows, among those that show one."""
-    found = detect_rows(spread_sample(texts))
-    counts = Counter(found[found >= 0].tolist())
-    return {
-        CODES[at]: count / counts.total()
-        for at, count in counts.most_common()
-        if count >= 0.01 * counts.total()
     }
 
 
@@ -76,7 +65,7 @@ def audit(
         "conflicts": len(conflicts),
         "conflicting_rows": [rows[:10] for rows in conflicts[:100]],
         "wordless": int((np.diff(tokens.keeping(IS_WORD[tokens.vocabulary.kinds]).offsets) == 0).sum()),
-        "languages": _languages(texts),
+        "languages": language_shares(texts),
     }
     return {**found, "problems": _problems(found)}
 
@@ -86,7 +75,7 @@ def _problems(found: dict[str, Any]) -> list[str]:
     if len(sizes) == 1:
         problems.append(f"Every row has the label {sizes[0][0]!r}; a model needs two or more classes.")
     if sizes and found["rows"] < _FEW_ROWS:
-        problems.append(f"With only {found['rows']} rows, every score is rough.")
+        problems.append(f"With only {found['rows']} rows, every score and confidence is rough.")
     if sizes and sizes[0][1] >= _SKEWED * sizes[-1][1]:
         ratio = sizes[0][1] / sizes[-1][1]
         problems.append(
@@ -99,7 +88,7 @@ def _problems(found: dict[str, Any]) -> list[str]:
         )
     if found["duplicates"]:
         problems.append(
-            f"Rows that repeat another row's words: {found['duplicates']:,}. Copies share a fold."
+            f"Rows that repeat another row's words: {found['duplicates']:,}. In a study, copies share a fold."
         )
     if found["conflicts"]:
         rows = ", ".join(map(str, found["conflicting_rows"][0]))

@@ -32,12 +32,14 @@ def contrasts(plan: Plan) -> Iterator[tuple[str, int, list[tuple[int, int]]]]:
 
 
 def effects(
-    plan: Plan, scores: Scores, balanced: Scores, on_test: Scores | None = None
+    plan: Plan, scores: Scores, balanced: Scores, on_test: Scores | None = None, chance: float = 0.0
 ) -> list[dict[str, Any]]:
     found = []
     for key, level, pairs in contrasts(plan):
         before, after = plan.factors[key][0], plan.factors[key][level]
         delta, margin = scores.difference(pairs)
+        # Classifiers that only ever give the commonest label tie, and that says nothing of the step.
+        learnt = balanced.whole[[place for pair in pairs for place in pair]].max() > chance + NEGLIGIBLE
         found.append(
             {
                 "step": key,
@@ -47,7 +49,7 @@ def effects(
                 "delta": delta,
                 "low": delta - margin,
                 "high": delta + margin,
-                "verdict": verdict(delta, margin, *balanced.difference(pairs)),
+                "verdict": verdict(delta, margin, *balanced.difference(pairs)) if learnt else "unclear",
                 "pairs": len(pairs),
                 **({"test_delta": on_test.difference(pairs)[0]} if on_test else {}),
             }

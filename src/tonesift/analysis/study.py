@@ -135,7 +135,9 @@ def _texts_per_second(examples: Examples, recipe: Recipe) -> float:
 
 
 def _effects(trial: Trial, test: Trial | None) -> list[dict[str, Any]]:
-    found = effects.effects(trial.plan, *trial.scores, test.scores[0] if test else None)
+    found = effects.effects(
+        trial.plan, *trial.scores, test.scores[0] if test else None, chance=1 / len(trial.examples.classes)
+    )
     for effect, (key, _, pairs) in zip(found, effects.contrasts(trial.plan), strict=True):
         if key == "encoder":
             speeds = [_texts_per_second(trial.examples, trial.plan.recipes[place]) for place in pairs[0]]
@@ -211,6 +213,10 @@ def conduct(
         else None
     )
     model, in_depth, predictions = _winner_in_depth(trial, whole, place, numbers, sample)
+    if test:
+        known = model.label(test[0])
+        doubt = model.doubt(test[0], int(known.known_words.sum()), int(known.words.sum()))
+        notices += [f"In the test set: {doubt}"] if doubt else []
     majority = np.bincount(examples.targets).argmax()
     always = confusion(examples.targets, np.full(len(examples.texts), majority), len(classes))
     data = {

@@ -1,5 +1,6 @@
 """Reading a labelled file, and looking it over."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Unpack
@@ -24,12 +25,16 @@ class Corpus(Rows):
 
     @property
     def source(self) -> labeller.Source:
+        """In a file with no header a column's name is only its place, which says nothing of the next file."""
+        if any(re.fullmatch(r"column_\d+", name) for name in self.text_columns):
+            return labeller.Source(label_map=self.label_map)
         return labeller.Source(self.text_columns, self.label_column, self.label_map)
 
     def reading(self) -> dict[str, Any]:
         """How the file was read."""
         agreement = self.agreement and asdict(self.agreement)
-        return {**self.source._asdict(), "left_out": self.left_out, "agreement": agreement}
+        chosen = labeller.Source(self.text_columns, self.label_column, self.label_map)
+        return {**chosen._asdict(), "left_out": self.left_out, "agreement": agreement}
 
 
 def read(

@@ -25,6 +25,8 @@ def combined(recipe: Recipe | Mapping[str, Any] | None, keys: Mapping[str, Any])
     """A whole recipe with some keys changed. What it only implied follows the new keys."""
     if isinstance(recipe, Recipe):
         recipe = {key: getattr(recipe, key) for key in recipe.changes()}
+    if not isinstance(recipe, Mapping | None):
+        raise RecipeError(f"A recipe is a dict of keys, such as json.load gives, not {recipe!r}.")
     return {**(recipe or {}), **keys}
 
 

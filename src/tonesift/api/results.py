@@ -115,7 +115,8 @@ def check_folder(folder: Path) -> None:
     nearest_existing = next(path for path in (folder, *folder.resolve().parents) if path.exists())
     if not nearest_existing.is_dir() or not os.access(nearest_existing, os.W_OK):
         raise DataError(
-            f"Cannot write to {str(folder)!r}: it is not in a writable folder. Name another with -o."
+            f"Cannot write to {str(folder)!r}: {str(nearest_existing)!r} is not a writable folder. "
+            "Name another with -o."
         )
 
 

@@ -77,6 +77,8 @@ def study(
         )
     if len(sources) > 1 and test is not None:
         raise RecipeError("A test set belongs to one corpus. Leave out --test, or study one at a time.")
+    if not (test is None or isinstance(test, Corpus) or (isinstance(test, tuple | list) and len(test) == 2)):
+        raise DataError("test must be a corpus from tonesift.read, or a tuple of texts and labels.")
     fold_count = (chosen.folds if chosen else 5) if folds is None else folds
     pool = list(pool) if pool is not None and iter(pool) is pool else pool  # Each corpus reads it.
 

@@ -134,6 +134,9 @@ def read_corpus(args: Namespace, source: str, like: "Labeller | Corpus | None" =
 
     table, earlier = open_table(args, source), like.source if like else Source()
     text = args.text or (earlier.text_columns if set(earlier.text_columns) <= set(table.columns) else ())
+    if args.map and earlier.label_map and "model" in args:
+        renames = " ".join(f"{old}={new}" for old, new in earlier.label_map.items())
+        console.notice(f"--map replaces the model's own map, which was: {renames}")
     label = earlier.label_column
     label = (
         label if label and (label in table.columns or set(label.split(",")) <= set(table.columns)) else None

@@ -2,10 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from pathlib import Path
 
 from tonesift import progress
 from tonesift.cli import console, options
 from tonesift.data.printable import printable
+from tonesift.errors import DataError
 
 USAGE = "DATA -o MODEL"
 EXAMPLE = "tonesift train reviews.csv -o reviews.tonesift --set stem=true"
@@ -20,16 +22,24 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from tonesift.analysis.audit import audit
     from tonesift.api.models import train
+    from tonesift.data.writer import EXTENSIONS
     from tonesift.recipe import Recipe
 
     recipe = Recipe.of(options.recipe(args))
     lists = [value for value in (recipe.stop_words, recipe.lexicon) if isinstance(value, str)]
     options.protect((args.data, args.pool, args.recipe, *lists), [args.output])
+    if Path(args.output).suffix.lower() in (*EXTENSIONS, ".txt", ".json", ".xls", ".gz"):
+        raise DataError(
+            f"-o names the model, and {args.output!r} looks like a data file. End it in .tonesift."
+        )
     corpus = options.read_corpus(args, args.data)
     pool = options.read_pool(args, corpus)
     with console.progress_bars(), progress.task("Training", None):
         model = train(corpus.texts, corpus.labels, lang=corpus.lang, seed=args.seed, pool=pool, recipe=recipe)
+    problems = audit(corpus.texts, corpus.labels, corpus.lang, corpus.row_numbers)["problems"]
+    console.notices(problems)
     model.source = corpus.source
     model.save(args.output)
     rows, counts = (
@@ -44,7 +54,9 @@ def run(args: Namespace) -> None:
             "classes": counts,
             "features": model.features,
         }
-        console.print_json({**found, "recipe": model.recipe.to_json(), **corpus.reading()})
+        console.print_json(
+            {**found, "recipe": model.recipe.to_json(), **corpus.reading(), "problems": problems}
+        )
     else:
         print(
             printable(

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, Self
 from tonesift.lang.lists import shipped
 from tonesift.lang.stemmer import Stemmer, WordLists
 
+_WORD_LISTS = ("negators", "negators_after", "fillers", "contrast")
+
 
 class Spelling(NamedTuple):
     lower: tuple[tuple[str, str], ...] = ()  # where `str.lower` is wrong
@@ -37,24 +39,21 @@ class Rules:
     negators: tuple[str, ...] = ()
     negators_after: tuple[str, ...] = ()
     reach: tuple[int, int] = (4, 2)  # how many words a negator governs, ahead and behind
+    fillers: tuple[str, ...] = ()  # words that do not count towards that reach
     contrast: tuple[str, ...] = ()
     intensifiers: tuple[str, ...] = ()
     inflections: tuple[Inflection, ...] = (Inflection("*", "-", "*"), Inflection("-", "-", "*"))
 
     @classmethod
     def shipped(cls, code: str, **rules: Any) -> Self:
-        lists: dict[str, Any] = {
-            name: shipped(code, f"{name}.txt") for name in ("negators", "negators_after", "contrast")
-        }
+        lists: dict[str, Any] = {name: shipped(code, f"{name}.txt") for name in _WORD_LISTS}
         return cls(code, intensifiers=shipped(code, "intensifiers.tsv"), **lists, **rules)
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> Self:
         lower, fold, repeat_to = saved["spelling"]
         spelling = Spelling(tuple(map(tuple, lower)), tuple(map(tuple, fold)), min(max(int(repeat_to), 1), 2))
-        lists = {
-            name: tuple(saved[name]) for name in ("negators", "negators_after", "contrast", "intensifiers")
-        }
+        lists = {name: tuple(saved[name]) for name in (*_WORD_LISTS, "intensifiers")}
         ahead, behind = map(int, saved["reach"])
         inflections = tuple(Inflection(*inflection) for inflection in saved["inflections"])
         return cls(saved["code"], spelling, reach=(ahead, behind), inflections=inflections, **lists)

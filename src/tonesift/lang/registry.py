@@ -12,6 +12,7 @@ from tonesift.lang.stemmer import snowball_stemmer
 
 BUILT_IN = ("en", "tr", "ar")
 UNKNOWN = "und"  # ISO 639's "undetermined"
+_ALIASES = {"eng": "en", "tur": "tr", "ara": "ar", "arb": "ar", "arz": "ar"}
 
 
 @cache
@@ -21,7 +22,7 @@ def language(code: str) -> Language:
     match = re.fullmatch(r"([a-z]{2,3})([-_][a-z0-9]+)*", code.lower())
     if not match:
         raise RecipeError(f"{code!r} is not a language code. Give one such as {', '.join(BUILT_IN)} or de.")
-    code = "ar" if match[1] == "arz" else match[1]
+    code = _ALIASES.get(match[1], match[1])
     if code in BUILT_IN:
         found: Language = import_module(f"tonesift.lang.{code}").LANGUAGE
         return found

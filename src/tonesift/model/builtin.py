@@ -12,7 +12,7 @@ from tonesift.kernels import Array
 from tonesift.lang.registry import BUILT_IN, UNKNOWN, language
 from tonesift.learn.classifier import Classifier
 from tonesift.learn.table import Table
-from tonesift.model.detect import CODES, detect, detect_rows, spread_sample
+from tonesift.model.detect import CODES, detect, detect_rows, language_shares
 from tonesift.model.explain import Explanation
 from tonesift.model.labeller import Labeller, Predictions
 from tonesift.model.model import Model
@@ -103,5 +103,4 @@ class AnyLanguage(Labeller):
 
 
 def _foreign_share(texts: Sequence[str]) -> float:
-    found = detect_rows(spread_sample(texts))
-    return np.count_nonzero(~np.isin(found, [-1, *map(CODES.index, BUILT_IN)])) / max(len(found), 1)
+    return sum(share for code, share in language_shares(texts).items() if code not in BUILT_IN)

@@ -1,5 +1,6 @@
 """Which language a text, or a file of texts, is in: by its script and its commonest words."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
@@ -67,7 +68,11 @@ def detect_rows(texts: Sequence[str]) -> Array:
     english, turkish, arabic = (CODES.index(code) for code in ("en", "tr", "ar"))
     ours = counts[:, [english, turkish, arabic]]
     # One stray word that another language also has is no evidence for it.
-    foreign = (most >= ours.max(axis=1) + 2) | ((best == CODES.index(UNKNOWN)) & (most > 0.05 * words))
+    foreign = (
+        (most >= ours.max(axis=1) + 2)
+        | ((best == CODES.index(UNKNOWN)) & (most > 0.05 * words))
+        | (counts[:, -1] > 0.075 * words)
+    )
     nearest = np.array([english, turkish, arabic])[ours.argmax(axis=1)]
     ordered = np.sort(ours, axis=1)
     clear = (ordered[:, -1] - ordered[:, -2] >= 2) | (2 * counts[:, arabic] > 0.5 * words)
@@ -76,6 +81,13 @@ def detect_rows(texts: Sequence[str]) -> Array:
 
 def spread_sample(texts: Sequence[str]) -> Sequence[str]:
     return texts[:: len(texts) // _SAMPLE_ROWS + 1]
+
+
+def language_shares(texts: Sequence[str]) -> dict[str, float]:
+    """Each language's share of a sample's rows, largest first. Rows that show none are in no share."""
+    found = detect_rows(spread_sample(texts))
+    counts = Counter(found[found >= 0].tolist()).most_common()
+    return {CODES[at]: count / len(found) for at, count in counts if count >= 0.01 * len(found)}
 
 
 def detect(texts: Sequence[str]) -> str:

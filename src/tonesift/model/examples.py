@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from tonesift.data.labels import label_key
 from tonesift.data.limits import MAX_CLASSES
 from tonesift.errors import DataError, TonesiftWarning
 from tonesift.kernels import Array
@@ -50,6 +51,12 @@ def _classes(labels: Sequence[Any]) -> list[Any]:
             f"There are {len(found):,} different labels in {len(labels):,} rows, so they look like ids "
             f"or texts. The limit is {MAX_CLASSES} classes."
         )
+    spellings = Counter(map(label_key, found))
+    if alike := sorted(repr(label) for label in found if spellings[label_key(label)] > 1):
+        message = (
+            f"These labels differ only in spelling, and are kept as separate classes: {', '.join(alike[:8])}."
+        )
+        warnings.warn(message, TonesiftWarning, stacklevel=4)
     try:
         return sorted(found)
     except TypeError:

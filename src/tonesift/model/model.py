@@ -14,7 +14,7 @@ from tonesift.kernels import Array
 from tonesift.lang.registry import UNKNOWN, language
 from tonesift.learn.classifier import Classifier, Verdicts
 from tonesift.model.columns import as_texts
-from tonesift.model.detect import detect
+from tonesift.model.detect import detect, language_shares
 from tonesift.model.explain import Explanation, contributions
 from tonesift.model.labeller import Labeller, Predictions, Source
 from tonesift.model.reader import Reader
@@ -23,6 +23,7 @@ from tonesift.text.keys import KeyIndex
 from tonesift.text.tokens import encode
 
 _DRIFT = 0.2  # how far the share of unknown words may rise above training's
+_FOREIGN, _JUDGED_TEXTS = 0.2, 200  # the share of another language that is worth a warning, in a sample
 _FEWEST_WORDS = 20  # to judge that share by
 
 
@@ -103,13 +104,24 @@ class Model(Labeller):
     def doubt(self, texts: Sequence[str], known_words: int, words: int) -> str | None:
         unknown = 1 - known_words / max(words, 1)
         usual = self.unknown_share
-        if words < _FEWEST_WORDS or unknown <= usual + min(_DRIFT, (1 - usual) / 2):
+        if words < _FEWEST_WORDS or unknown <= usual + _DRIFT / 10:
             return None
-        if (found := detect(texts)) not in (self.lang, UNKNOWN):
+        drifted, own = unknown > usual + min(_DRIFT, (1 - usual) / 2), language(self.lang).name
+        if drifted and (found := detect(texts)) not in (self.lang, UNKNOWN):
             return (
-                f"These texts look like {language(found).name}, but the model is for "
-                f"{language(self.lang).name}, so its labels mean little. Train a model on their language."
+                f"These texts look like {language(found).name}, but the model is for {own}, "
+                "so its labels mean little. Train a model on their language."
             )
+        shares = language_shares(texts[:: len(texts) // _JUDGED_TEXTS + 1])
+        if others := [
+            code for code in shares if code not in (self.lang, UNKNOWN) and shares[code] >= _FOREIGN
+        ]:
+            return (
+                f"About {shares[others[0]]:.0%} of these texts look like {language(others[0]).name}, but the "
+                f"model is for {own}, so their labels mean little."
+            )
+        if not drifted:
+            return None
         return (
             f"The vocabulary has drifted: {unknown:.0%} of these words are unknown to the model, "
             f"against about {usual:.0%} in text like its training rows. Check its labels, or retrain it."

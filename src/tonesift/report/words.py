@@ -29,6 +29,11 @@ def _listed(titles: Sequence[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
+def _guessing(data: Mapping[str, Any]) -> bool:
+    best = data["best"]
+    return bool(best["balanced_accuracy"] - (best[data["metric"]] - best["low"]) <= 1 / len(data["classes"]))
+
+
 def verdict(data: Mapping[str, Any]) -> list[str]:
     """What won and how well, then what the steps did."""
     best, key, title = data["best"], data["metric"], metric_title(data)
@@ -39,8 +44,7 @@ def verdict(data: Mapping[str, Any]) -> list[str]:
         f"{points(best['high'])}) on new text like this; always answering “{data['baseline']['label']}” "
         f"gives {points(data['baseline'][key])}."
     ]
-    chance = 1 / len(data["classes"])
-    if best["balanced_accuracy"] - (best[key] - best["low"]) <= chance:
+    if _guessing(data):
         sentences.append("That is not clearly better than guessing: check the labels, or add rows.")
     clear = []
     for word in ("help", "hurt"):
@@ -73,7 +77,7 @@ def overlap(data: Mapping[str, Any]) -> str:
 
 def more_data(data: Mapping[str, Any]) -> str | None:
     gain = data["learning_curve"]["gain_from_doubling"]
-    if gain is None:
+    if gain is None or _guessing(data):
         return None
     if gain < 0.003:
         return "The learning curve is flat: more rows of this kind would add little."

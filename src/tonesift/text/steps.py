@@ -47,19 +47,34 @@ class Speller:
 
     @cached_property
     def _special_words(self) -> tuple[KeyIndex, Array]:
-        lists = (self.rules.negators, self.rules.negators_after, self.rules.contrast)
-        words, entries = self.listed([word for words in lists for word in words])
+        rules = self.rules
+        lists = (rules.negators, rules.negators_after, rules.contrast, rules.fillers)
         roles = np.repeat(
-            [negation.NEGATOR, negation.NEGATOR_AFTER, negation.CONTRAST], list(map(len, lists))
+            [negation.NEGATOR, negation.NEGATOR_AFTER, negation.CONTRAST, negation.SILENT],
+            list(map(len, lists)),
         )
+        words, entries = self.listed([word for words in lists for word in words])
         return KeyIndex(words.keys), np.append(roles[entries], negation.PLAIN).astype(np.uint8)
+
+    @cached_property
+    def _negating_pairs(self) -> list[tuple[int, Array]]:
+        """Some words negate only before certain others: each one's key, and the others' keys."""
+        tokens = self.cut(Strings.of(self.rules.negators))
+        starts = tokens.offsets[:-1][np.diff(tokens.offsets) == 2]
+        firsts, seconds = (tokens.vocabulary.keys[tokens.ids[starts + step]] for step in (0, 1))
+        return [(first, seconds[firsts == first]) for first in np.unique(firsts)]
 
     def roles(self, tokens: Tokens) -> Array:
         """What each token does in its clause."""
-        index, roles = self._special_words
-        vocabulary = tokens.vocabulary
-        by_word: Array = np.maximum(_ROLE_OF_KIND[vocabulary.kinds], roles[index.find(vocabulary.keys)])
-        return by_word.take(tokens.ids)
+        index, listed = self._special_words
+        (_, keys, kinds), ids = tokens.vocabulary, tokens.ids
+        roles: Array = np.maximum(_ROLE_OF_KIND[kinds], listed[index.find(keys)]).take(ids)
+        for first, seconds in self._negating_pairs:
+            for word in np.flatnonzero(keys == first).tolist():
+                after = np.flatnonzero(ids[:-1] == word) + 1
+                in_same_text = tokens.offsets[tokens.offsets.searchsorted(after)] != after
+                roles[after[in_same_text & np.isin(keys[ids[after]], seconds)] - 1] = negation.NEGATOR
+        return roles
 
 
 _speller = lru_cache(maxsize=32)(Speller)
