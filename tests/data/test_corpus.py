@@ -107,7 +107,12 @@ def test_where(saved):
         ["pos", "pos", " Pos ", "POS.", "ｐｏｓ"],
         ["1", "1.0", "1.0", "1,0", "+1", "١"],
         ["Tarafsız", "TARAFSIZ"],
-        ["iyi", "İYİ"],
+        ["iyi", "İYİ", "İyi".lower()],
+        ["kötü", "kotu", "KÖTÜ"],
+        ["Nötr", "NOTR"],
+        ["إيجابي", "ايجابي", "ايجابى", "إِيجـابي"],
+        ["محايدة", "محايده"],
+        ["سيئ", "سيء", "سىء"],
     ],
 )
 def test_spellings_are_one_class(spellings):
@@ -198,3 +203,35 @@ def test_one_class_is_allowed(saved):
 def test_neighbouring_columns_do_not_mislead(saved, content):
     rows = read_corpus(saved(content))
     assert (rows.texts, rows.labels) == (["good", "bad"], ["1", "0"])
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "5 üzerinden {}",
+        "5 yıldız üzerinden {},0",
+        "5 ÜZERİNDEN {} YILDIZ",
+        "{} out of 5",
+        "{}.0 out of 5 stars",
+        "Rated {} stars out of 5",
+        "{} / 5.0",
+        "{} من 5",
+        "{} من أصل ٥ نجوم",
+        "{} نجمة",
+    ],
+)
+def test_ratings_in_words(form):
+    cells = pl.Series([form.format(stars) for stars in (1, 3, 4)])
+    assert clean_labels(cells, "stars").to_list() == ["negative", "neutral", "positive"]
+
+
+@pytest.mark.parametrize("rating", ["10 üzerinden 4", "4 out of 10", "4 من 50"])
+def test_other_scales_are_not_stars(rating):
+    with pytest.raises(DataError, match="is not one"):
+        clean_labels(pl.Series([rating]), "stars")
+
+
+@pytest.mark.parametrize("source", [pl.DataFrame({"text": ["a", "b"]}), pl.Series(["a", "b"]), ["a"], None])
+def test_data_in_memory_is_not_a_file(source):
+    with pytest.raises(DataError, match="pass its columns to train or study"):
+        read_corpus(source)

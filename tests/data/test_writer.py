@@ -175,3 +175,44 @@ def test_stdout_is_harmless_in_a_terminal(saved, monkeypatch):
 def test_printable():
     assert printable("a\x1b[31m\x9b\u202eb\nc") == r"a\x1b[31m\x9b\u202eb c"
     assert printable("لا\u200f 👩\u200d💻\nx", lines=True) == "لا\u200f 👩\u200d💻\nx"
+
+
+def test_a_sheet_keeps_its_name(tmp_path):
+    write_workbook(tmp_path / "in.xlsx", {"Ocak Yorumları": pl.DataFrame({"text": ["a"], "id": ["00123"]})})
+    copy(tmp_path / "in.xlsx", tmp_path / "out.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx")["Ocak Yorumları"]["B2"].value == "00123"
+
+
+@pytest.mark.parametrize(
+    ("price", "added"),
+    [
+        ("12,5", "0,8222"),
+        ("1.299,90 TL", "0,8222"),
+        ("0,125", "0,8222"),
+        ("12.5", "0.8222"),
+        ("12", "0.8222"),
+        ("1,250", "0.8222"),
+        ("1,2,3", "0.8222"),
+        ("about 1,5 or so", "0.8222"),
+    ],
+)
+def test_added_numbers_follow_the_decimal_mark(saved, tmp_path, price, added):
+    table = open_table(saved(f"text;date;price\ngood;01.02.2024;{price}\n"))
+    with open_writer(tmp_path / "out.csv", like=table) as writer:
+        writer.write(table.read().with_columns(confidence=0.8222))
+    assert (tmp_path / "out.csv").read_text().splitlines()[1] == f"good;01.02.2024;{price};{added}"
+
+
+@pytest.mark.parametrize(
+    ("extension", "unused"),
+    [
+        ("csv", []),
+        ("jsonl", ["--delimiter", "--header", "--no-quotes"]),
+        ("xlsx", ["--encoding", "--delimiter", "--no-quotes"]),
+        ("parquet", ["--encoding", "--delimiter", "--header", "--no-quotes"]),
+    ],
+)
+def test_options_that_do_not_apply_are_mentioned(saved, tmp_path, extension, unused):
+    copy(saved("text,label\ngood,pos\n"), path := tmp_path / f"out.{extension}")
+    table = open_table(path, encoding="utf-8", delimiter=",", header=True, quotes=False)
+    assert [notice.split()[0] for notice in table.notices if "was not used" in notice] == unused

@@ -24,6 +24,7 @@ class Table:
     notices: list[str] = field(default_factory=list)
     first_row: int = 1  # the number that the user sees beside the first row of data
     encoding: str | None = None
+    sheet: str | None = None
     delimiter: str | None = None
     line_end: str = "\n"
     written_names: Mapping[str, str] = field(default_factory=dict)  # of blank and repeated header cells

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain
 
 import polars as pl
 
 from tonesift.data.batches import Table
 from tonesift.data.header import FIGURES
-from tonesift.data.names import role_of, roles_of, words_of
+from tonesift.data.names import is_reply, role_of, roles_of, words_of
 from tonesift.errors import DataError, nearest
 
 Column = str | int
@@ -73,6 +74,10 @@ def text_columns(table: Table, given: Column | Sequence[Column] = ()) -> list[st
     words = _words_per_cell(table)
     most = max(words.values(), default=0)
 
+    def is_varied(name: str) -> bool:
+        cells = _sample(table.head[name])
+        return words[name] > 0 and len(set(cells)) > min(_MOST_UNNAMED_CLASSES, len(cells) / 2)
+
     def rank(name: str) -> tuple[int, float]:
         role = role_of(name)
         # `review` may hold a verdict, and the text be elsewhere.
@@ -81,10 +86,18 @@ def text_columns(table: Table, given: Column | Sequence[Column] = ()) -> list[st
         )
         only_figures = not words[name] and most >= _PROSE_WORDS and len(roles_of(name)) > 1
         if role == "text" and not (words[name] and verdict) and not only_figures:
-            return 2, words[name]
+            exact = set(roles_of(name)) <= {"text", "qualifier"} and is_varied(name)
+            return 3 if exact else 2, words[name]
         return int(role in (None, "side_text", "text") or words[name] > 2 * _PROSE_WORDS), words[name]
 
-    best = max(words, key=rank, default=None)
+    def will_do(name: str) -> bool:
+        """In place of a reply. A survey's repeated question will not, nor will a product's name."""
+        if rank(name)[0] > 1:
+            return words[name] > 0
+        return role_of(name) in (None, "side_text") and words[name] >= _PROSE_WORDS and is_varied(name)
+
+    own = [name for name in words if not is_reply(name)]
+    best = max(own if any(map(will_do, own)) else words, key=rank, default=None)
     if best is None or not rank(best)[0] or (rank(best)[0] < 2 and not words[best]):
         raise DataError(
             f"No column of {table.name!r} looks like text. Name one with --text: {', '.join(table.columns)}."
@@ -98,7 +111,8 @@ def text_notices(table: Table, chosen: Sequence[str], *, guessed: bool = True) -
     for name, words in _words_per_cell(table).items():
         role = role_of(name)
         is_prose = words > _PROSE_WORDS + 1 and role not in ("id", "other")
-        if name not in chosen and (is_prose or (words and role in ("text", "side_text"))):
+        holds_text = is_prose or (words and role in ("text", "side_text"))
+        if holds_text and name not in chosen and not is_reply(name):
             both = " ".join(f"--text {each!r}" for each in table.columns if each == name or each in chosen)
             notices.append(f"Column {name!r} also holds text and is not used. To join them, pass {both}.")
     return notices
@@ -115,37 +129,70 @@ def label_columns(frame: pl.DataFrame, given: Column | Sequence[Column]) -> list
 
 def find_label(frame: pl.DataFrame, text_columns: Sequence[str], *, by_shape: bool = True) -> str | None:
     """The label column, or None. Without `by_shape`, having few distinct values is not enough."""
-    values = {
-        cells.name: strings_of(cells).str.strip_chars().replace("", None).drop_nulls()
-        for cells in frame
-        if cells.name not in text_columns and not cells.dtype.is_nested() and not cells.dtype.is_temporal()
-    }
-    roles = {name: role_of(name) for name, cells in values.items() if len(cells)}
-    distinct = {name: values[name].n_unique() for name, role in roles.items() if role not in ("id", "other")}
-    few = [name for name, count in distinct.items() if count <= 2 * _MOST_UNNAMED_CLASSES]
-    polar = [name for name in few if any("polarity" in roles_of(cell) for cell in values[name].unique())]
-    shaped = [
-        name
-        for name in few
-        if 1 < distinct[name] <= min(_MOST_UNNAMED_CLASSES, max(2, len(values[name]) - 1))
-    ]
-    for names in (
-        [name for name in distinct if roles[name] == "label"],
-        [name for name in polar if distinct[name] <= _MOST_UNNAMED_CLASSES and _is_terse(values[name])],
-        [name for name in distinct if roles[name] == "side_label"],
-        [name for name in distinct if roles[name] == "rating"],
-        [name for name in shaped if by_shape and _is_terse(values[name])],
-        list(distinct) if by_shape and frame.width == len(text_columns) + 1 else [],
-    ):
-        if names:
-            return _one_of(names, few, values)
-    return None
+    return LabelSearch(frame, text_columns).best(by_shape=by_shape)
+
+
+class LabelSearch:
+    """The columns that could be the label, in groups from the likeliest down."""
+
+    def __init__(self, frame: pl.DataFrame, text_columns: Sequence[str]) -> None:
+        filled = {
+            cells.name: strings_of(cells).str.strip_chars().replace("", None).drop_nulls()
+            for cells in frame
+            if cells.name not in text_columns
+            and role_of(cells.name) not in ("id", "other")
+            and not (cells.dtype.is_nested() or cells.dtype.is_temporal())
+        }
+        self._values = values = {name: cells for name, cells in filled.items() if len(cells)}
+        distinct = {name: cells.n_unique() for name, cells in values.items()}
+        self._few = [name for name in values if distinct[name] <= 2 * _MOST_UNNAMED_CLASSES]
+        self._varying = [name for name in self._few if distinct[name] > 1]
+        terse = [
+            name for name in self._few if distinct[name] <= _MOST_UNNAMED_CLASSES and _is_terse(values[name])
+        ]
+        self._sure = [
+            self._named("label"),
+            [name for name in terse if any("polarity" in roles_of(cell) for cell in values[name].unique())],
+        ]
+        self._likely = [
+            self._named("side_label"),
+            [name for name in self._named("rating") if name in self._varying],
+            self._named("vague_label"),
+            self._named("rating"),
+        ]
+        self._possible = [
+            [name for name in terse if 1 < distinct[name] <= max(2, len(values[name]) - 1)],
+            list(values) if frame.width == len(text_columns) + 1 else [],
+        ]
+
+    def best(self, *, by_shape: bool = True) -> str | None:
+        return self._first([*self._sure, *self._likely, *(self._possible if by_shape else [])])
+
+    def rating(self, are_stars: Callable[[pl.Series], bool]) -> str | None:
+        """The column of ratings, known by its name, by its distinct values, or best by both."""
+        starry = [name for name in self._values if are_stars(self._values[name].unique().head(1000))]
+        both = [[name for name in self._named(role) if name in starry] for role in ("rating", "label")]
+        return self._first([*both, self._named("rating"), starry])
+
+    def rivals(self, chosen: str) -> list[str]:
+        """The other candidates. Beside a sure label, having few distinct values does not make one."""
+        is_sure = any(chosen in names for names in self._sure)
+        names = chain(*self._sure, *self._likely, *([] if is_sure else self._possible))
+        return [name for name in dict.fromkeys(names) if name != chosen and name in self._varying]
+
+    def _named(self, role: str) -> list[str]:
+        return [name for name in self._values if role_of(name) == role]
+
+    def _first(self, groups: list[list[str]]) -> str | None:
+        return next((_one_of(names, self._few, self._values) for names in groups if names), None)
 
 
 def _one_of(names: list[str], few: list[str], values: dict[str, pl.Series]) -> str:
     names = [name for name in names if name in few] or names
     fullest = max(len(values[name]) for name in names)
     names = [name for name in names if len(values[name]) * 2 > fullest]
+    # Beside `review_rating`, `rating` is that of the place or the product.
+    names = [name for name in names if set(roles_of(name)) == {"text", "rating"}] or names
     # Beside `label`, `label_text` or `sentiment_confidence` is an aside.
     plain = [name for name in names if role_of(name) and len(roles_of(name)) == 1] or names
     if len(plain) == 1:

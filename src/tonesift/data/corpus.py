@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tonesift.data import columns
 from tonesift.data.columns import Column
 from tonesift.data.filters import matching
-from tonesift.data.labels import BLANK, DROPPED, LabelMap, clean_labels
+from tonesift.data.labels import BLANK, DROPPED, LabelMap, clean_labels, look_like_ratings, wants_stars
 from tonesift.data.limits import MAX_CLASSES
 from tonesift.data.names import role_of, roles_of
 from tonesift.data.raters import UNSETTLED, Agreement, vote
@@ -19,6 +19,7 @@ from tonesift.data.table import Layout, Source, Table, open_table
 from tonesift.errors import DataError
 
 _FEWEST_IDS = 10
+_MOST_RIVALS = 4
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def read_corpus(
     **layout: Unpack[Layout],
 ) -> Rows:
     """The texts and labels of a file, a folder, an opened table or, for "-", a table on standard input."""
-    if source == "-" and not layout.get("format"):
+    if isinstance(source, str) and source == "-" and not layout.get("format"):
         layout["format"] = "csv"
     table = (
         source if isinstance(source, Table) else open_table(source, encoding=encoding, sheet=sheet, **layout)
@@ -59,9 +60,11 @@ def read_corpus(
         raise DataError(f"{table.name!r} has a header but no rows. Check the export that made it.")
     text_names = columns.text_columns(table, text)
     notices = [*table.notices, *columns.text_notices(table, text_names, guessed=not text)]
-    label_names = _label_columns(table, frame, text_names, label)
-    if label is None:
-        notices.append(f"Label column: {label_names[0]!r}.")
+    label_names = (
+        [_found_label(table, frame, text_names, label_map, notices)]
+        if label is None
+        else _given_labels(frame, text_names, label)
+    )
 
     sieve = Sieve(frame.height)
     texts = columns.joined_texts(frame, text_names)
@@ -128,18 +131,25 @@ class Sieve:
         return ", ".join(f"{reason}: {count:,}" for reason, count in self.left_out.items())
 
 
-def _label_columns(
-    table: Table, frame: pl.DataFrame, text_names: list[str], given: Column | Sequence[Column] | None
-) -> list[str]:
-    if given is not None:
-        names = columns.label_columns(frame, given)
-        if both := [name for name in names if name in text_names]:
-            raise DataError(
-                f"Column {both[0]!r} cannot be both the text and the label. Check --text and --label."
-            )
-        return names
-    if found := columns.find_label(frame, text_names):
-        return [found]
+def _given_labels(frame: pl.DataFrame, text_names: list[str], given: Column | Sequence[Column]) -> list[str]:
+    names = columns.label_columns(frame, given)
+    if both := [name for name in names if name in text_names]:
+        raise DataError(
+            f"Column {both[0]!r} cannot be both the text and the label. Check --text and --label."
+        )
+    return names
+
+
+def _found_label(
+    table: Table, frame: pl.DataFrame, text_names: list[str], label_map: LabelMap | None, notices: list[str]
+) -> str:
+    search = columns.LabelSearch(frame, text_names)
+    if found := (wants_stars(label_map) and search.rating(look_like_ratings)) or search.best():
+        notices.append(f"Label column: {found!r}.")
+        if rivals := search.rivals(found)[:_MOST_RIVALS]:
+            shown = " or ".join(map(repr, rivals))
+            notices.append(f"Column {shown} could also be the label. To use it, pass --label {rivals[0]!r}.")
+        return found
     if frame.width == 1:
         raise DataError(
             f"{table.name!r} has texts but no labels: it was read as one column. Add a column of labels, "

@@ -19,9 +19,17 @@ BLANK = -1
 DROPPED = -2
 
 _NUMBER = r"[+-]?\d{1,30}(?:[.,٫]\d{1,30}(?:[eE][+-]\d\d)?)?"
-_RATING = re.compile(rf"({_NUMBER}) ?(?:/ ?5|out of 5)? ?(?:stars?|yildiz|puan|نجوم|نجمة|نجمات|[★⭐*])?")
-_SAME = str.maketrans({"ı": "i", "İ": "i", "−": "-", "\ufe0f": None, "\x00": None})
-_SPREADSHEET_ERRORS = {"#n/a", "#value!", "#ref!", "#name?", "#div/0!", "#yok", "#değer!"}
+# These are matched against keys, so they are spelt as `label_key` leaves them.
+_UNIT = r"(?: ?(?:stars?|yildiz|puan|نجوم|نجمه|نجمات|[★⭐*]))?"
+_FIVE = rf"[5٥](?:[.,٫][0٠])?{_UNIT}"
+_RATING = re.compile(
+    rf"(?:rated |{_FIVE} uzerinden )?({_NUMBER}){_UNIT}(?: ?(?:/|(?:out )?of|من(?: اصل)?) ?{_FIVE})?"
+)
+_SPREADSHEET_ERRORS = {"#n/a", "#value!", "#ref!", "#name?", "#div/0!", "#yok", "#deger!"}
+_UNWRITTEN = "\ufe0f\x00\u0307\u0640" + "".join(
+    map(chr, range(0x64B, 0x653))
+)  # with tatweel and short vowels
+_SAME = str.maketrans("−ıçğöşüâîûأإآٱىیةکئؤ", "-icgosuaiuااااييهكءء", _UNWRITTEN)
 
 
 @dataclass(frozen=True)
@@ -38,10 +46,10 @@ class Labels:
 
 
 def label_key(label: object) -> str:
-    """What two spellings of one label share: "Pos " and "pos", "1.0" and 1. A blank label gives ""."""
+    """What two spellings of one label share: "Kötü " and "kotu", "1.0" and 1. A blank gives ""."""
     if label is None or label != label:  # NaN
         return ""
-    letters = unicodedata.normalize("NFKC", str(label)).translate(_SAME).casefold()
+    letters = unicodedata.normalize("NFKC", str(label)).casefold().translate(_SAME)
     key = " ".join("".join(each for each in letters if unicodedata.category(each) != "Cf").split())
     if re.fullmatch(_NUMBER, key):
         whole, _, fraction = f"{Decimal(re.sub('[,٫]', '.', key)):f}".partition(".")
@@ -69,7 +77,7 @@ def clean_labels(cells: pl.Series, label_map: LabelMap | None = None) -> Labels:
         if len(values) > 1
     ][:MAX_CLASSES]
     resolved = _resolve(label_map, names, notices)
-    if not resolved and _look_like_ratings(names):
+    if not resolved and look_like_ratings(names):
         notices.append("The labels look like ratings. --map stars makes them negative, neutral and positive.")
     classes, code_of_key = _mapped(names, resolved)
     codes = {value: code_of_key.get(key, BLANK) for value, key in keys.items()}
@@ -143,6 +151,11 @@ def _polarity(key: str, names: dict[str, Any]) -> str:
     return "negative" if stars <= 2 else "positive" if stars >= 4 else "neutral"
 
 
-def _look_like_ratings(keys: Iterable[str]) -> bool:
-    stars = [_stars(key) for key in keys]
+def wants_stars(label_map: LabelMap | None) -> bool:
+    rules = [label_map] if isinstance(label_map, str) else label_map or ()
+    return not isinstance(rules, Mapping) and "stars" in rules
+
+
+def look_like_ratings(labels: Iterable[str]) -> bool:
+    stars = [_stars(key) for key in set(map(label_key, labels)) if key]
     return len(stars) > 2 and None not in stars and max(each or 0 for each in stars) > 4

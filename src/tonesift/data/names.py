@@ -5,11 +5,13 @@ import tomllib
 import unicodedata
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 _LONGEST_NAME = 200
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SAME_LETTER = str.maketrans("ıةى", "iهي")
+_COUNTS_AS: dict[str | None, str] = {"reply": "text", "seller": "other"}
 
 
 def words_of(name: str) -> list[str]:
@@ -37,13 +39,23 @@ def roles_of(name: str) -> list[str | None]:
 
 def role_of(name: str) -> str | None:
     """What the column holds: `review_id` an id, `review_title` side text, `sentiment_text` text."""
-    roles = roles_of(name)
+    roles = [_COUNTS_AS.get(role, role) for role in roles_of(name)]
     if len(roles) > 4:  # a survey's question, in which "no" or "time" means nothing
         return "text" if "text" in roles else None
-    if {"text", "label"} <= set(roles) <= {"text", "label", "qualifier"}:
-        return "text" if roles[-1] == "text" and "label" not in words_of(name) else "label"
-    order = ("id", "other", "rating", "label", "side_label", "side_text", "text")
+    # `sentiment_text` and `liked_text` are what was judged; `label_text` is the label spelt out.
+    judged = set(roles) <= {"text", "qualifier", "label", "side_label"} and "label" not in words_of(name)
+    if judged and roles[-1:] == ["text"]:
+        return "text"
+    order = ("id", "other", "rating", "label", "side_label", "vague_label", "side_text", "text")
     return next((role for role in order if role in roles), "other" if roles == ["qualifier"] else None)
+
+
+def is_reply(name: str) -> bool:
+    """`replyContent` and `Satıcı Yorumu` are the seller's words; `customer_response` is not."""
+    roles = roles_of(name)
+    if "seller" in roles:
+        return "reply" in roles or "text" in roles
+    return "reply" in roles and all(set(pair) != {"qualifier", "reply"} for pair in pairwise(roles))
 
 
 def is_pattern(name: str) -> bool:

@@ -38,8 +38,6 @@ class WorkbookSink(Sink):
         self._row = 0
 
     def write(self, frame: pl.DataFrame) -> None:
-        if self._sheet is None:
-            self.start_sheet()
         if max(self._row, 1) + frame.height > XLSX_ROWS or frame.width > MAX_COLUMNS:
             raise DataError(
                 f"A sheet holds at most {XLSX_ROWS:,} rows and {MAX_COLUMNS:,} columns. {_OTHER_FORMAT}"

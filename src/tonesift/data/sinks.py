@@ -37,11 +37,13 @@ class DelimitedSink(Sink):
         delimiter: str,
         line_end: str,
         bom: bool,
+        decimal_comma: bool,
         guard: bool,
         names: Mapping[str, str],
     ) -> None:
         self._file, self._delimiter, self._line_end = file, delimiter, line_end
         self._bom, self._guard, self._names = bom, guard, names
+        self._decimal_comma = decimal_comma
         self._terminal = file.isatty()
         self._started = False
 
@@ -59,7 +61,11 @@ class DelimitedSink(Sink):
     def _write_rows(self, columns: list[pl.Series]) -> None:
         rows = io.BytesIO()  # Polars would hide a closed pipe's error number.
         pl.DataFrame({str(place): cells for place, cells in enumerate(columns)}).write_csv(
-            rows, include_header=False, separator=self._delimiter, line_terminator=self._line_end
+            rows,
+            include_header=False,
+            separator=self._delimiter,
+            line_terminator=self._line_end,
+            decimal_comma=self._decimal_comma,
         )
         self._file.write(rows.getbuffer())
         self._file.flush()

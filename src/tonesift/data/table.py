@@ -28,6 +28,11 @@ _BY_EXTENSION = {
     ".ndjson": "jsonl",
     ".pq": "parquet",
 }
+_OPTIONS_USED = {
+    "delimited": ("encoding", "delimiter", "header", "quotes"),
+    "xlsx": ("header",),
+    "parquet": (),
+}
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
@@ -51,6 +56,11 @@ def open_table(
     quotes: bool | None = None,
 ) -> Table:
     """Open a file, a folder or, for "-", the lines of standard input. What is not given is worked out."""
+    if not isinstance(source, str | os.PathLike):
+        raise DataError(
+            f"Expected the path of a file or folder, not a {type(source).__name__}. Data in memory needs no "
+            "reading: pass its columns to train or study, as in tonesift.train(df['text'], df['label'])."
+        )
     if format is not None and format not in FORMATS:
         raise DataError(f"Unknown --format {format!r}. {nearest(format, FORMATS)}")
     path = None if source == "-" else _existing(Path(source))
@@ -65,7 +75,19 @@ def open_table(
         table = _open_text(TextStream(path, encoding), kind, delimiter, header, quotes)
     if encoding is None and table.encoding and "cp" in table.encoding:
         table.notices.insert(0, f"Read as {table.encoding}. If letters look wrong, pass --encoding.")
+    given = {"encoding": encoding, "delimiter": delimiter, "header": header, "quotes": quotes}
+    table.notices += _unused(table, given)
     return table
+
+
+def _unused(table: Table, given: dict[str, str | bool | None]) -> list[str]:
+    """Not an error, since one command may pass the same options to files of several formats."""
+    used = _OPTIONS_USED.get(table.format, ("encoding",))
+    return [
+        f"--{'no-' * (value is False)}{option} does not apply to {table.format} input, and was not used."
+        for option, value in given.items()
+        if value is not None and option not in used
+    ]
 
 
 def _existing(path: Path) -> Path:

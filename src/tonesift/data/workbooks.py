@@ -36,6 +36,7 @@ def open_workbook(path: Path, sheet: str | int | None, has_header: bool | None) 
         lambda: slices(frame),
         notices,
         first_row=header.data_start + 1,
+        sheet=name,
         written_names=written_names,
     )
 

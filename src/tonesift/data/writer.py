@@ -17,6 +17,10 @@ from tonesift.errors import DataError, nearest
 
 EXTENSIONS = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".parquet")
 
+_AMOUNT = r"^\s*[-+%\p{Sc}]? ?(\d(?:[\d., \u00a0]*\d)?)\s?(?:[%\p{Sc}]|[A-Z]{2,3})?\s*$"
+# 1,250 and 1.250 could be either, so they do not count.
+_DECIMAL = r"^(?:0{mark}\d+|[^{mark}]+{mark}(?:\d\d?|\d{{4,}}))$"
+
 
 class Writer:
     def __init__(self, sink: Sink, path: Path | None) -> None:
@@ -60,7 +64,9 @@ def open_writer(
                 from tonesift.data.sheets import WorkbookSink
 
                 names = like.written_names if like else {}
-                sink: Sink = WorkbookSink(temporary, stack.enter_context(_scratch(temporary)), names)
+                book = WorkbookSink(temporary, stack.enter_context(_scratch(temporary)), names)
+                book.start_sheet(like.sheet if like else None)
+                sink: Sink = book
             elif suffix == ".parquet":
                 sink = ParquetSink(temporary, stack.enter_context(_scratch(temporary)))
             else:
@@ -104,9 +110,23 @@ def _text_sink(file: BinaryIO, suffix: str, like: Table | None, verbatim: bool) 
         delimiter=delimiter,
         line_end=like.line_end if like else "\n",
         bom=like is not None and (like.format == "xlsx" or like.encoding not in (None, "utf-8")),
+        decimal_comma=like is not None and _has_decimal_commas(like),
         guard=not verbatim,
         names=like.written_names if like else {},
     )
+
+
+def _has_decimal_commas(table: Table) -> bool:
+    """Whether its columns of numbers are written 12,5 more often than 12.5."""
+    if table.delimiter in (None, ","):
+        return False
+    lead = 0
+    for cells in table.head:
+        amounts = cells.drop_nulls().str.extract(_AMOUNT)
+        if amounts.null_count() * 2 < len(amounts):
+            commas, points = (amounts.str.contains(_DECIMAL.format(mark=mark)).sum() for mark in (",", r"\."))
+            lead += int(commas) - int(points)
+    return lead > 0
 
 
 @contextmanager
