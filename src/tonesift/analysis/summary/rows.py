@@ -14,7 +14,7 @@ from tonesift.data import columns
 from tonesift.data.columns import Column
 from tonesift.data.corpus import Sieve, blank_rows, is_totals_row, repeats_header
 from tonesift.data.filters import matching
-from tonesift.data.labels import BLANK, DROPPED, LabelMap, clean_labels, label_key
+from tonesift.data.labels import BLANK, DROPPED, LabelMap, clean_labels, label_key, wants_stars
 from tonesift.data.names import role_of
 from tonesift.data.raters import UNSETTLED, vote
 from tonesift.data.table import Table
@@ -129,13 +129,16 @@ class Reviews:
             return columns.label_columns(frame, given.label)
         if given.model:
             return []
-        rules = [given.label_map] if isinstance(given.label_map, str) else list(given.label_map or ())
-        rated = [name for name in frame.columns if role_of(name) == "rating"] if "stars" in rules else []
+        rated = (
+            [name for name in frame.columns if role_of(name) == "rating"]
+            if wants_stars(given.label_map)
+            else []
+        )
         if "predicted" in frame.columns and not rated:
             return ["predicted"]
         others = [name for name in frame.columns if name in axes or (rated and name not in rated)]
         found = columns.find_label(frame.head(10_000), others, by_shape=False)
-        if rules or given.negative:
+        if given.label_map or given.negative:
             if not found:
                 raise DataError(
                     f"No column looks like labels. Name one with --label: {', '.join(frame.columns)}."
