@@ -30,6 +30,11 @@ _COMMON_WORDS = 3000
 _SHOWN_CHARACTERS = 600
 
 
+def in_this_run(model: Model, examples: Examples) -> Model:
+    """With the run's own encoder, which already holds its texts."""
+    return replace(model, reader=replace(model.reader, encoder=examples.encoder(model.recipe.encoder)))
+
+
 def probabilities(outcome: Outcome, recipe: Recipe, targets: Array) -> Array:
     """The blend was calibrated inside each fold. For another classifier the one factor is fitted here."""
     scores = outcome.scores.astype(np.float64)
@@ -93,9 +98,7 @@ def doubtful_rows(
     # The final model has learnt these rows' labels, so it cannot show what spoke against them.
     others = np.flatnonzero(~np.isin(examples.groups, examples.groups[np.append(suspects, mistakes)]))
     complete = len(np.unique(examples.targets[others])) == len(examples.classes)
-    witness = train(examples, recipe, others) if len(wrong) and complete else None
-    if witness:  # The run's own encoder already holds these texts.
-        witness.reader = replace(witness.reader, encoder=examples.encoder(recipe.encoder))
+    witness = in_this_run(train(examples, recipe, others), examples) if len(wrong) and complete else None
 
     def described(row: int) -> dict[str, Any]:
         text, label, answer = examples.texts[row], examples.targets[row], predicted[row]

@@ -214,7 +214,7 @@ def conduct(
     )
     model, in_depth, predictions = _winner_in_depth(trial, whole, place, numbers, sample)
     if test:
-        known = model.label(test[0])
+        known = diagnostics.in_this_run(model, examples).label(test[0])
         doubt = model.doubt(test[0], int(known.known_words.sum()), int(known.words.sum()))
         notices += [f"In the test set: {doubt}"] if doubt else []
     majority = np.bincount(examples.targets).argmax()

@@ -118,7 +118,8 @@ def _odd_line_end(data: bytes) -> re.Pattern[bytes] | None:
 def _arrivals(pipe: BinaryIO) -> Iterator[bytes]:
     """What has come so far: one typed line at once, a fast writer's output in big blocks."""
     while True:
-        _ready(pipe, None)  # Ctrl-C ends this wait. Polars' signal handler would restart a read.
+        while _ready(pipe, 0.2) is False:  # Under Polars' signal handler, a read would sleep through Ctrl-C.
+            pass
         if not (part := pipe.read(BLOCK_BYTES)):
             return
         parts, size = [part], len(part)
@@ -134,8 +135,8 @@ def _arrivals(pipe: BinaryIO) -> Iterator[bytes]:
         yield b"".join(parts)
 
 
-def _ready(pipe: BinaryIO, timeout: float | None) -> bool:
+def _ready(pipe: BinaryIO, timeout: float) -> bool | None:
     try:
         return bool(select.select([pipe], [], [], timeout)[0])
     except (OSError, ValueError):  # Windows cannot watch a pipe
-        return False
+        return None
