@@ -74,7 +74,8 @@ class Time(NamedTuple):
 
     def __str__(self) -> str:
         scale, unit = (1, "s") if self.wall >= 1 else (1e3, "ms") if self.wall >= 1e-3 else (1e6, "µs")
-        return f"{self.wall * scale:.3g} {unit} ({self.cpu * scale:.3g})"
+        wall, cpu = (float(f"{seconds * scale:.3g}") for seconds in self)
+        return f"{wall:,g} {unit} ({cpu:,g})"
 
 
 def _cpu() -> float:
