@@ -108,6 +108,11 @@ class Metric:
         return {**{key: float(getattr(tally, key)) for key in usual}, self.key: float(self(tally))}
 
 
+def baseline(targets: Array, classes: int) -> Array:
+    """The confusion matrix of always giving the commonest class."""
+    return confusion(targets, np.full(len(targets), np.bincount(targets).argmax()), classes)
+
+
 def per_class(matrix: Array, classes: Sequence[Any]) -> list[dict[str, Any]]:
     tally = Tally.of(matrix)
     columns = (

@@ -9,7 +9,7 @@ from tonesift.analysis.bootstrap import resample
 from tonesift.data.labels import label_key
 from tonesift.errors import DataError
 from tonesift.kernels import Array
-from tonesift.metrics import Metric, confusion, per_class, polarity, reliability
+from tonesift.metrics import Metric, baseline, confusion, per_class, polarity, reliability
 from tonesift.model.builtin import CLASSES
 from tonesift.model.labeller import Labeller
 
@@ -38,7 +38,7 @@ def evaluate(model: Labeller, texts: list[str], labels: list[Any], metric_name: 
     classes, metric = model.classes, Metric(metric_name, model.classes)
     targets, found = targets_among(labels, classes, "the model's"), model.label(texts)
     predicted, proba = found.predicted, found.proba
-    known_words, words = int(found.known_words.sum()), int(found.words.sum())
+    known_words, words = found.word_totals
     notices = [doubt] if (doubt := model.doubt(texts, known_words, words)) else []
     if model.untrained and CLASSES.index("neutral") not in targets:
         proba = proba * [1, 0, 1] / (proba @ [1, 0, 1])[:, None]
@@ -46,14 +46,13 @@ def evaluate(model: Labeller, texts: list[str], labels: list[Any], metric_name: 
         notices.append("No row is neutral, so the lexicon chose between positive and negative.")
     matrix, rows = confusion(targets, predicted, len(classes)), np.arange(len(texts))
     scores = resample(predicted[None], targets, rows, len(classes), metric, 0)[0]
-    majority = confusion(targets, np.full(len(texts), np.bincount(targets).argmax()), len(classes))
     return {
         "rows": len(texts),
         "classes": classes,
         "metric": metric.key,
         **metric.summary(matrix),
         **scores.interval(0),
-        "baseline": metric.summary(majority),
+        "baseline": metric.summary(baseline(targets, len(classes))),
         "per_class": per_class(matrix, classes),
         "confusion": trimmed(matrix),
         "calibration_error": reliability(proba.max(axis=1), predicted == targets)["error"],

@@ -15,7 +15,7 @@ from tonesift.analysis.evaluation import targets_among, trimmed
 from tonesift.analysis.plan import Plan
 from tonesift.analysis.trial import Trial, run, stratified
 from tonesift.kernels import Array
-from tonesift.metrics import Metric, confusion, per_class, reliability
+from tonesift.metrics import Metric, baseline, confusion, per_class, reliability
 from tonesift.model.examples import Examples
 from tonesift.model.labeller import OTHER
 from tonesift.model.model import Model
@@ -25,6 +25,7 @@ from tonesift.recipe import Recipe
 
 # Past these, the usual factorial runs on a sample.
 _MOST_ROWS, _MOST_CHARACTERS, _FEWEST_ROWS = 20_000, 12_000_000, 2000
+_LIBRARIES = ("tonesift", "numpy", "scipy", "numba", "polars")
 
 
 @dataclass(frozen=True)
@@ -215,16 +216,15 @@ def conduct(
     model, in_depth, predictions = _winner_in_depth(trial, whole, place, numbers, sample)
     if test:
         known = diagnostics.in_this_run(model, examples).label(test[0])
-        doubt = model.doubt(test[0], int(known.known_words.sum()), int(known.words.sum()))
+        doubt = model.doubt(test[0], *known.word_totals)
         notices += [f"In the test set: {doubt}"] if doubt else []
-    majority = np.bincount(examples.targets).argmax()
-    always = confusion(examples.targets, np.full(len(examples.texts), majority), len(classes))
+    always = baseline(examples.targets, len(classes))
     data = {
         "rows": len(examples.texts),
         "lang": examples.lang,
         "classes": classes,
         "metric": metric.key,
-        "baseline": {"label": classes[majority], **metric.summary(always)},
+        "baseline": {"label": classes[always.sum(axis=0).argmax()], **metric.summary(always)},
         "best": _best(trial, whole, place),
         "effects": _effects(trial, tested),
         "recipes": _recipes(trial, tested),
@@ -251,6 +251,3 @@ def conduct(
     if tested and test:
         tables["test_predictions"] = _answers(tested, test[2])
     return Findings(data, model, trial, tables)
-
-
-_LIBRARIES = ("tonesift", "numpy", "scipy", "numba", "polars")

@@ -112,7 +112,7 @@ def text_columns(
 ) -> tuple[list[str], list[str]]:
     """The given columns, or else the model's own if the table has them, or else a guess; and notices."""
     remembered = list(model.source.text_columns)
-    if not given and remembered and set(remembered) <= set(table.columns):
+    if not given and model.source.texts_among(table.columns):
         return remembered, [f"Text from {', '.join(map(repr, remembered))}, as in training."] * (
             len(table.columns) > 1
         )

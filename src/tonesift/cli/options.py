@@ -133,7 +133,7 @@ def read_corpus(args: Namespace, source: str, like: "Labeller | Corpus | None" =
     from tonesift.model.labeller import Source
 
     table, earlier = open_table(args, source), like.source if like else Source()
-    text = args.text or (earlier.text_columns if set(earlier.text_columns) <= set(table.columns) else ())
+    text = args.text or earlier.texts_among(table.columns)
     if args.map and earlier.label_map and "model" in args:
         renames = " ".join(f"{old}={new}" for old, new in earlier.label_map.items())
         console.notice(f"--map replaces the model's own map, which was: {renames}")

@@ -188,7 +188,7 @@ def _frame_text(names: list[Any], model: Labeller, text: str | Sequence[str] | N
         if missing := [name for name in given if name not in names]:
             raise DataError(f"There is no column {missing[0]!r}. {nearest(str(missing[0]), map(str, names))}")
         return given
-    if (remembered := list(model.source.text_columns)) and set(remembered) <= set(names):
+    if remembered := model.source.texts_among(names):
         return remembered
     likely = [name for name in names if len(names) == 1 or role_of(str(name)) == "text"]
     if len(likely) != 1:
@@ -203,7 +203,7 @@ def _label_partition(part: Any, model: Labeller, names: Sequence[Any], output: O
     texts = columns.texts_of(cells, cells.columns)
     with one_thread():
         found = model.label(texts)
-    if texts and (doubt := model.doubt(texts, int(found.known_words.sum()), int(found.words.sum()))):
+    if texts and (doubt := model.doubt(texts, *found.word_totals)):
         distributed.warn(doubt, TonesiftWarning)
     predicted, *numbers = output.columns(model, found)
     # A type that can hold a missing label, so that every partition has the same one.

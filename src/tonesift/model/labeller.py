@@ -33,6 +33,11 @@ class Predictions(NamedTuple):
         confidence: Array = self.proba.max(axis=1)
         return confidence
 
+    @property
+    def word_totals(self) -> tuple[int, int]:
+        """The known words and all words, over every text."""
+        return int(self.known_words.sum()), int(self.words.sum())
+
 
 class Source(NamedTuple):
     """How the training file was read, so that the next file can be read in the same way."""
@@ -40,6 +45,10 @@ class Source(NamedTuple):
     text_columns: Sequence[str] = ()
     label_column: str | None = None
     label_map: dict[str, Any] | None = None
+
+    def texts_among(self, columns: Iterable[str]) -> list[str]:
+        """Its text columns, if all of them are among these; otherwise none."""
+        return list(self.text_columns) if set(self.text_columns) <= set(columns) else []
 
 
 class Labeller(ABC):
@@ -103,8 +112,6 @@ class Labeller(ABC):
     def _checked(self, texts: Iterable[Any]) -> Predictions:
         texts = as_texts(texts)
         found = self._in_batches(texts)
-        if len(texts) > 1 and (
-            doubt := self.doubt(texts, int(found.known_words.sum()), int(found.words.sum()))
-        ):
+        if len(texts) > 1 and (doubt := self.doubt(texts, *found.word_totals)):
             warnings.warn(doubt, TonesiftWarning, stacklevel=3)
         return found

@@ -154,9 +154,9 @@ class Reviews:
     def _text_columns(self, table: Table, axes: Sequence[str], given: Column | Sequence[Column]) -> list[str]:
         if given:
             return columns.text_columns(table, given)
-        remembered = self._labelling.model.source.text_columns if self._labelling.model else ()
-        if remembered and set(remembered) <= set(table.columns):
-            return list(remembered)
+        model = self._labelling.model
+        if model and (remembered := model.source.texts_among(table.columns)):
+            return remembered
         rest = replace(table, load=lambda: iter([table.head.drop({*axes, *self.label_columns})]))
         with suppress(*[DataError] if self.label_columns else []):
             names = columns.text_columns(rest)
