@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from tonesift.api.corpus import Corpus, inspect, read
-    from tonesift.api.models import builtin, evaluate, tokenize, train
+    from tonesift.api.models import evaluate, tokenize, train
     from tonesift.api.results import Study
     from tonesift.api.stop_lists import stopwords
     from tonesift.api.studies import study
     from tonesift.api.summaries import Summary, summary
     from tonesift.errors import DataError, ModelError, RecipeError, TonesiftError, TonesiftWarning
+    from tonesift.model.builtin import builtin
     from tonesift.model.file import load
     from tonesift.model.model import Model
     from tonesift.recipe import Recipe
@@ -42,12 +43,13 @@ __all__ = [
 # Each name is imported on first use, so that `tonesift --help` starts at once.
 _HOMES = {
     "api.corpus": ("Corpus", "inspect", "read"),
-    "api.models": ("builtin", "evaluate", "tokenize", "train"),
+    "api.models": ("evaluate", "tokenize", "train"),
     "api.results": ("Study",),
     "api.stop_lists": ("stopwords",),
     "api.studies": ("study",),
     "api.summaries": ("Summary", "summary"),
     "errors": ("DataError", "ModelError", "RecipeError", "TonesiftError", "TonesiftWarning"),
+    "model.builtin": ("builtin",),
     "model.file": ("load",),
     "model.model": ("Model",),
     "recipe": ("Recipe",),

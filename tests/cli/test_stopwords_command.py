@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -29,4 +30,11 @@ def test_it_shows_the_bands_and_each_words_uses(data, capsys):
 
 def test_it_will_not_write_over_its_input(data, capsys):
     assert main(["stopwords", data, "-o", data]) == 2
-    assert "is an input" in capsys.readouterr().err
+    assert "would change the input" in capsys.readouterr().err
+
+
+def test_it_will_not_write_over_the_file_that_stdin_reads(data, capsys, monkeypatch):
+    with Path(data).open(encoding="utf-8") as redirected:
+        monkeypatch.setattr("sys.stdin", redirected)
+        assert main(["stopwords", "-", "-o", data]) == 2
+    assert "would change the input" in capsys.readouterr().err

@@ -49,8 +49,8 @@ def test_the_input_is_never_overwritten(tmp_path, capsys):
     reviews(0, 100).write_excel(path := tmp_path / "reviews.xlsx")
     before = path.read_bytes()
     assert main(["summary", str(path), *BOTH, "-o", str(path)]) == 2
-    assert "is the input" in capsys.readouterr().err
-    with pytest.raises(DataError, match="is the input"):
+    assert "would change the input" in capsys.readouterr().err
+    with pytest.raises(DataError, match="would change the input"):
         tonesift.summary(path, by="product").save(path)
     assert path.read_bytes() == before
 

@@ -121,7 +121,7 @@ def test_predict_warns_of_another_language(trained, samples):
     [
         ("train missing.csv -o m", "no file"),
         ("train data.csv", "required"),
-        ("train data.csv -o data.csv", "would be overwritten"),
+        ("train data.csv -o data.csv", "would change the input"),
         ("train data.csv -o other.xlsx", "looks like a data file"),
         ("train data.csv -o m --label id", "looks like an id"),
         ("train data.csv -o m --where stars=5", "two or more classes"),
@@ -136,7 +136,7 @@ def test_predict_warns_of_another_language(trained, samples):
         ("evaluate data.csv", "--map"),
         ("predict data.csv --model data.csv", "not a tonesift model"),
         ("predict data.csv --json", "-o"),
-        ("predict data.csv -o data.csv", "overwritten"),
+        ("predict data.csv -o data.csv", "would change the input"),
         ("predict data.csv --lang hu", "train a model"),
         ("predict data.csv --min-confidence 80", "from 0 to 1"),
         ("studdy", "invalid choice"),

@@ -121,7 +121,7 @@ def test_the_input_is_never_overwritten(saved, tmp_path):
     source = saved("text\ngood\n")
     (tmp_path / "link.csv").symlink_to(source)
     for target in (source, tmp_path / "link.csv"):
-        with pytest.raises(DataError, match="is the input"):
+        with pytest.raises(DataError, match="would change the input"):
             copy(source, target)
 
 

@@ -15,7 +15,7 @@ import polars as pl
 
 from tonesift import progress
 from tonesift.data import columns
-from tonesift.data.atomic import replacing
+from tonesift.data.atomic import protect, replacing
 from tonesift.data.table import Table, open_table
 from tonesift.data.writer import EXTENSIONS, open_writer
 from tonesift.errors import DataError, TonesiftError
@@ -223,13 +223,8 @@ def _check_paths(sources: Sequence[Path], targets: Sequence[Path]) -> None:
     for source in sources:
         if not (source.is_file() or source.is_dir()):
             raise DataError(f"There is no file {str(source)!r}. Check the path.")
-    inputs = {(status.st_dev, status.st_ino): source for source in sources for status in [source.stat()]}
-    for target in targets:
-        for status in (path.stat() for path in (target, *target.resolve().parents) if path.exists()):
-            if taken := inputs.get((status.st_dev, status.st_ino)):
-                raise DataError(
-                    f"Writing {str(target)!r} would change the input {str(taken)!r}. Give another -o."
-                )
+    # An input may be a folder, which must not gain files.
+    protect(sources, (path for target in targets for path in (target, *target.resolve().parents)))
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from tonesift.api.record import Record
 from tonesift.errors import RecipeError, TonesiftWarning
 from tonesift.lang.registry import language
 from tonesift.model import choices, training
-from tonesift.model.builtin import AnyLanguage, builtin_model
 from tonesift.model.columns import as_texts
 from tonesift.model.detect import detect
 from tonesift.model.examples import Examples, labelled
@@ -57,11 +56,6 @@ def evaluate(
 ) -> Record:
     """A model's scores on labelled texts."""
     return Record(evaluation.evaluate(model, *labelled(texts, labels)[:2], metric))
-
-
-def builtin(lang: str | None = None) -> Labeller:
-    """The lexicon of a language, which says positive, negative or neutral. With none, each text's own."""
-    return builtin_model(lang) if lang else AnyLanguage()
 
 
 def fixed_steps(texts: list[str], lang: str | None, keys: Mapping[str, Any]) -> Steps:

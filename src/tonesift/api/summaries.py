@@ -12,7 +12,7 @@ import polars as pl
 from tonesift.analysis.summary.axes import read_groups, read_periods
 from tonesift.analysis.summary.findings import Labelled, summarise
 from tonesift.analysis.summary.rows import Labelling, Reviews
-from tonesift.data.atomic import replacing
+from tonesift.data.atomic import protect, replacing
 from tonesift.data.columns import Column, column
 from tonesift.data.labels import LabelMap
 from tonesift.data.table import Layout, Source, Table, open_table
@@ -66,8 +66,7 @@ class Summary:
 
 def check_output(path: str | os.PathLike[str], source: Path | None) -> None:
     target = Path(path)
-    if source and source.exists() and target.exists() and target.samefile(source):
-        raise DataError(f"{str(path)!r} is the input, and would be overwritten. Name another file with -o.")
+    protect([source], [path])
     if target.suffix.lower() not in _EXTENSIONS:
         raise DataError(
             f"A summary cannot be written as {str(path)!r}. {nearest(target.suffix, ('.html', '.xlsx'))}"

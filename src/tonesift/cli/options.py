@@ -1,7 +1,6 @@
 """Options that several verbs share, and what they mean. Heavy modules are imported only when a verb runs."""
 
 import json
-import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
@@ -162,9 +161,9 @@ def read_pool(args: Namespace, corpus: "Corpus") -> list[str] | None:
 def model(args: Namespace) -> "Labeller":
     if args.model:
         return saved_model(args)
-    from tonesift.model.builtin import AnyLanguage, builtin_model
+    from tonesift.model.builtin import builtin
 
-    return builtin_model(args.lang) if args.lang else AnyLanguage()
+    return builtin(args.lang)
 
 
 def saved_model(args: Namespace) -> "Model":
@@ -177,13 +176,3 @@ def saved_model(args: Namespace) -> "Model":
             f"The model is for {language(loaded.lang).name}, and --lang cannot change that. Leave it out."
         )
     return loaded
-
-
-def protect(inputs: Iterable[str | None], outputs: Iterable[str | os.PathLike[str] | None]) -> None:
-    """Stop before an output is written over an input."""
-    existing = [Path(path) for path in inputs if path and Path(path).exists()]
-    for output in (Path(path) for path in outputs if path):
-        if output.exists() and any(output.samefile(path) for path in existing):
-            raise DataError(
-                f"{str(output)!r} is an input, and would be overwritten. Name another place with -o."
-            )

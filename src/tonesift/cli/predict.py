@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tonesift.cli import console, options
+from tonesift.data.atomic import protect
 from tonesift.errors import DataError
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def _one(args: Namespace, source: str) -> None:
     to_file = args.output not in (None, "-")
     if args.json and not to_file:
         raise DataError("With --json, stdout holds the summary. Name a file for the rows with -o.")
-    options.protect([args.model], [args.output])
+    protect([args.model], [args.output])
     output, model = Output(args.prefix, args.proba, args.min_confidence), options.model(args)
     table = options.open_table(args, source)
     names, notices = text_columns(table, model, args.text)
@@ -109,7 +110,7 @@ def _many(args: Namespace, inputs: list[str], to_folder: bool) -> None:
         )
     sources = list(map(Path, inputs))
     folder, names = _places(args, sources, to_folder)
-    options.protect([args.model], [folder / name for name in names])
+    protect([args.model], [folder / name for name in names])
     output = Output(args.prefix, args.proba, args.min_confidence)
     job = Job(options.model(args), output, args.text, options.layout(args), args.verbatim)
     with _cluster(args) as spread, console.progress_bars():

@@ -6,6 +6,7 @@ from typing import Any
 
 from tonesift import progress
 from tonesift.cli import console, options
+from tonesift.data.atomic import protect, replacing
 
 USAGE = "DATA [--pool FILE] [-o FILE]"
 EXAMPLE = "tonesift stopwords tweets.csv --pool pool.csv -o stop-words.txt"
@@ -21,9 +22,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from tonesift.api.stop_lists import stopwords
-    from tonesift.data.atomic import replacing
 
-    options.protect((args.data, args.pool), [args.output])
+    protect((args.data, args.pool), [args.output])
     corpus = options.read_corpus(args, args.data)
     pool = options.read_pool(args, corpus)
     with console.progress_bars(), progress.task("Mining stop words", None):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tonesift.cli import console, options
+from tonesift.data.atomic import protect
 from tonesift.errors import DataError
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def run(args: Namespace) -> None:
     test = options.read_corpus(args, args.test, corpus) if args.test else None
     folder = Path(args.output or f"{Path(name).stem}-study")
     written = ("*predictions.csv", "results.json", "tables/*")
-    options.protect(
+    protect(
         (*args.data, args.test, args.pool),
         (
             path

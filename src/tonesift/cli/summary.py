@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from tonesift.cli import console, options
+from tonesift.data.atomic import protect
 
 USAGE = "DATA --by COL|--date COL [-o OUTPUT]"
 EXAMPLE = "tonesift summary reviews.xlsx --by product --date date --map stars -o report.html"
@@ -30,7 +31,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from tonesift.api.summaries import check_output, summary
 
-    options.protect([args.model], [args.output])
+    protect([args.data, args.model], [args.output])
     table = options.open_table(args, args.data)
     if args.output:
         check_output(args.output, table.path)

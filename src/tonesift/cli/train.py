@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tonesift import progress
 from tonesift.cli import console, options
+from tonesift.data.atomic import protect
 from tonesift.data.printable import printable
 from tonesift.errors import DataError
 
@@ -29,7 +30,7 @@ def run(args: Namespace) -> None:
 
     recipe = Recipe.of(options.recipe(args))
     lists = [value for value in (recipe.stop_words, recipe.lexicon) if isinstance(value, str)]
-    options.protect((args.data, args.pool, args.recipe, *lists), [args.output])
+    protect((args.data, args.pool, args.recipe, *lists), [args.output])
     if Path(args.output).suffix.lower() in (*EXTENSIONS, ".txt", ".json", ".xls", ".gz"):
         raise DataError(
             f"-o names the model, and {args.output!r} looks like a data file. End it in .tonesift."

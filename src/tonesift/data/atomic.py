@@ -1,12 +1,34 @@
-"""Write a file so that its name never holds half of it."""
+"""Write a file so that its name never holds half of it, and never over an input."""
 
 import os
 import shutil
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from tonesift.errors import DataError
+
+
+def _identity(path: str | os.PathLike[str]) -> tuple[int, int] | None:
+    try:
+        status = os.fstat(sys.stdin.fileno()) if path == "-" else Path(path).stat()
+    except OSError:  # no such file, or standard input has no descriptor
+        return None
+    return status.st_dev, status.st_ino
+
+
+def protect(
+    inputs: Iterable[str | os.PathLike[str] | None], outputs: Iterable[str | os.PathLike[str] | None]
+) -> None:
+    """Stop if an output is an input, by any name. The input "-" is whatever standard input reads."""
+    read = {identity: path for path in inputs if path and (identity := _identity(path))}
+    for output in outputs:
+        if output and (identity := _identity(Path(output))) in read:
+            raise DataError(
+                f"Writing to {str(output)!r} would change the input {str(read[identity])!r}. "
+                "Name another place with -o."
+            )
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 import polars as pl
 
-from tonesift.data.atomic import replacing
+from tonesift.data.atomic import protect, replacing
 from tonesift.data.batches import Table
 from tonesift.data.sinks import DelimitedSink, JsonLinesSink, ParquetSink, Sink
 from tonesift.errors import DataError, nearest
@@ -56,7 +56,8 @@ def open_writer(
         raise DataError(
             f"Cannot tell the format of {str(path)!r} from its extension. {nearest(suffix, EXTENSIONS)}"
         )
-    _refuse_input(target, like)
+    if like is not None:
+        protect([like.path or "-"], [target])
     with ExitStack() as stack:
         with _reporting(target):
             temporary = stack.enter_context(replacing(target))
@@ -87,16 +88,6 @@ def write_workbook(path: str | os.PathLike[str], sheets: Mapping[str, pl.DataFra
             sink.start_sheet(name)
             sink.write(frame)
         sink.finish()
-
-
-def _refuse_input(target: Path, like: Table | None) -> None:
-    if like is None or not target.exists():
-        return
-    with suppress(OSError):  # standard input may have no descriptor
-        if os.path.samestat(target.stat(), like.path.stat() if like.path else os.fstat(sys.stdin.fileno())):
-            raise DataError(
-                f"{str(target)!r} is the input, and would be overwritten. Name another file with -o."
-            )
 
 
 def _text_sink(file: BinaryIO, suffix: str, like: Table | None, verbatim: bool) -> Sink:

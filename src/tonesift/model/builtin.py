@@ -102,5 +102,10 @@ class AnyLanguage(Labeller):
         return f"About {share:.0%} of these texts are in a language with no lexicon, and were left neutral."
 
 
+def builtin(lang: str | None = None) -> Labeller:
+    """The lexicon of a language, which says positive, negative or neutral. With none, each text's own."""
+    return builtin_model(lang) if lang else AnyLanguage()
+
+
 def _foreign_share(texts: Sequence[str]) -> float:
     return sum(share for code, share in language_shares(texts).items() if code not in BUILT_IN)

@@ -21,7 +21,7 @@ from tonesift.data.table import Table
 from tonesift.errors import DataError, nearest
 from tonesift.kernels import Array
 from tonesift.metrics import polarity
-from tonesift.model.builtin import AnyLanguage, builtin_model
+from tonesift.model.builtin import builtin
 from tonesift.model.labeller import OTHER, Labeller
 
 _BATCH_ROWS, _SAMPLE_ROWS = 100_000, 2000
@@ -167,7 +167,7 @@ class Reviews:
 
     def _predicted(self) -> pl.Series:
         lang, texts = self._labelling.lang, self.texts
-        model = self._labelling.model or (builtin_model(lang) if lang else AnyLanguage())
+        model = self._labelling.model or builtin(lang)
         sample = texts.gather_every(len(texts) // _SAMPLE_ROWS + 1).to_list()
         model.check(sample)
         predicted, known_words, words = [], 0, 0
