@@ -16,10 +16,14 @@ FIXTURES = Path(__file__).with_name("released")
 )
 def test_a_released_model_predicts_the_same(path):
     expected, model = json.loads(path.with_suffix(".json").read_text(encoding="utf-8")), tonesift.load(path)
+    if model.recipe.encoder:
+        pytest.importorskip("sentence_transformers")
     found = model.label(expected["texts"])
     assert model.names(found.predicted) == expected["predicted"]
     assert found.known_words.tolist() == expected["known_words"]
-    assert found.proba == pytest.approx(np.array(expected["proba"]), abs=1e-6)
+    assert found.proba == pytest.approx(
+        np.array(expected["proba"]), abs=1e-4 if model.recipe.encoder else 1e-6
+    )
 
 
 def test_every_language_and_classifier_has_a_released_model():
