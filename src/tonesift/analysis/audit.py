@@ -9,9 +9,9 @@ import numpy as np
 from tonesift.kernels import Array
 from tonesift.lang.registry import language
 from tonesift.model.detect import language_shares
-from tonesift.model.examples import duplicate_groups
 from tonesift.recipe import PATTERNS
 from tonesift.text.cutter import WORD
+from tonesift.text.duplicates import duplicate_groups
 from tonesift.text.steps import IS_WORD, speller
 from tonesift.text.tokens import Tokens, encode
 
@@ -54,7 +54,7 @@ def audit(
 ) -> dict[str, Any]:
     rules, encoded = language(lang).rules, encode(texts)
     tokens = speller(rules).cut(encoded)
-    groups = duplicate_groups(tokens)
+    groups = duplicate_groups(texts, tokens)
     conflicts = _conflicts(groups, labels, row_numbers) if labels else []
     found = {
         "rows": len(texts),

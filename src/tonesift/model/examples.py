@@ -19,7 +19,8 @@ from tonesift.learn.sample import Truth
 from tonesift.model.columns import as_labels, as_texts
 from tonesift.model.detect import detect
 from tonesift.model.encoder import Encoder, encoder_for
-from tonesift.text.steps import IS_WORD, Speller, speller
+from tonesift.text.duplicates import duplicate_groups
+from tonesift.text.steps import Speller, speller
 from tonesift.text.tokens import Tokens, encode
 
 Value = TypeVar("Value")
@@ -166,12 +167,9 @@ class Examples:
 
     @property
     def groups(self) -> Array:
-        return self.remember("groups", lambda: duplicate_groups(self.cut(speller(self.language.rules))))
-
-
-def duplicate_groups(tokens: Tokens) -> Array:
-    """Per row: a number shared by the texts that have the same words."""
-    return np.unique(tokens.keeping(IS_WORD[tokens.vocabulary.kinds]).row_keys(), return_inverse=True)[1]
+        return self.remember(
+            "groups", lambda: duplicate_groups(self.texts, self.cut(speller(self.language.rules)))
+        )
 
 
 def _rebuilt(texts: list[str], targets: Array, classes: list[Any], lang: str, *rest: Any) -> Examples:
