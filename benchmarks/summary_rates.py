@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 
 import tonesift
+from tonesift.data.names import polarity
 from tonesift.lang.lists import shipped_path
-from tonesift.metrics import polarity
 
 PHRASES = {"en": "charger overheats", "tr": "şarj aleti ısınıyor", "ar": "الشاحن بيسخن"}
 CORPORA = {"en": "en-blitzer-electronics", "tr": "tr-demirtas-products", "ar": "ar-nu-eg"}

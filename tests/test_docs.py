@@ -40,6 +40,7 @@ def folder(samples, tmp_path, monkeypatch):
     )
     files = {
         "reviews": reviews,
+        "checked": reviews[::2].drop("label"),
         "new": reviews.drop("stars", "label"),
         "tweets": ar.filter(stars != 3),
         "pool": ar.select("text"),

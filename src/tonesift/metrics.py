@@ -8,23 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tonesift.data.names import polarity
 from tonesift.errors import DataError, RecipeError, nearest
 from tonesift.kernels import Array
 
 NO_CLASS = -1
 METRICS = {"macro-f1": "macro-F1", "accuracy": "accuracy", "weighted-f1": "weighted F1", "f1-pn": "F1-PN"}
-_POLAR_NAMES = (
-    {"positive", "pos", "olumlu", "pozitif", "ايجابي", "إيجابي", "ايجابى", "إيجابى"},
-    {"negative", "neg", "olumsuz", "negatif", "سلبي", "سلبى"},
-    {"neutral", "neu", "neut", "nötr", "notr", "tarafsız", "tarafsiz", "محايد"},
-)
-POLARITIES = ("positive", "negative", "neutral")
-
-
-def polarity(label: Any) -> str | None:
-    """What a label's name says it is. A bare number says nothing."""
-    name = str(label).strip().lower().replace("\u0307", "")
-    return next((found for found, names in zip(POLARITIES, _POLAR_NAMES, strict=True) if name in names), None)
 
 
 def confusion(targets: Array, predicted: Array, classes: int) -> Array:

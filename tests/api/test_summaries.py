@@ -150,3 +150,34 @@ def test_a_pandas_frame_gives_what_a_polars_one_does():
         date=pd.to_datetime(other["date"]).dt.tz_localize("Asia/Tokyo"), mixed=[1, "a"] * 300
     )
     assert tonesift.summary(other.set_index("date"), **BOTH).data == tonesift.summary(frame, **BOTH).data
+
+
+@pytest.mark.parametrize("worst", ["very-negative", "VeryNegative", "Çok kötü", "terrible", "سيء جدا"])
+def test_a_label_that_sounds_negative_is_not_counted_as_harmless(worst):
+    with pytest.raises(DataError, match="Cannot tell whether"):
+        negatives(shop(sentiment=[worst, "negative", "positive", "mixed"]))
+
+
+@pytest.mark.parametrize(
+    "names", [("سلبية", "سلبى", "إيجابية", "محايدة"), ("Negative.", "NEG", "Pos.", "mixed")]
+)
+def test_sentiment_names_are_known_in_any_spelling(names):
+    assert negatives(shop(sentiment=names)) == ("column", [2, 0])
+
+
+@pytest.mark.parametrize("name", ["How satisfied are you?", "label"])
+def test_stars_are_found_as_in_training(name):
+    frame = shop(**{name: [1, 2, 4, 5]}, predicted=["positive"] * 4)
+    assert negatives(frame, map="stars") == ("column", [2, 0])
+
+
+def test_a_mistyped_keyword_is_refused():
+    with pytest.raises(TypeError, match="'labels'"):
+        negatives(shop(stars=[1, 2, 4, 5]), labels="stars")
+
+
+@pytest.mark.parametrize("kind", ["date32", "date64", "timestamp[ms]", "timestamp[ms, tz=UTC]"])
+def test_dates_of_a_pandas_frame_may_be_held_by_arrow(kind):
+    days = pd.to_datetime(pd.Series(["2026-01-05", "2026-01-06", "2026-02-05", None]), utc="tz" in kind)
+    frame = pd.DataFrame({"text": ["awful", "great", "good", "bad"], "date": days.astype(f"{kind}[pyarrow]")})
+    assert tonesift.summary(frame, date="date").periods["period"].to_list() == ["2026-01", "2026-02"]

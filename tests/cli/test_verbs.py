@@ -226,3 +226,18 @@ def test_a_column_is_not_remembered_by_its_place(run, samples):
 def test_predict_warns_of_a_large_share_in_another_language(trained, samples):
     pl.DataFrame({"text": samples["en"].texts[:200] + samples["ar"].texts[:110]}).write_csv("mixed.csv")
     assert "look like Arabic" in trained("predict mixed.csv --model m.tonesift -o out.csv")[2]
+
+
+def test_evaluate_names_the_remembered_label_column_and_a_new_one(trained):
+    pl.read_csv("data.csv").with_columns(label=pl.col("stars") > 3).write_csv("checked.csv")
+    _, out, err = trained("evaluate checked.csv --model m.tonesift --json")
+    assert json.loads(out)["label_column"] == "stars"
+    assert "'stars', as in training" in err
+    assert "--label 'label'" in err
+
+
+@pytest.mark.parametrize("blank", ["", "-"])
+def test_predict_labels_a_file_whose_blank_texts_come_first(run, blank):
+    pl.DataFrame({"id": range(1201), "text": [blank] * 1200 + ["a wonderful kettle"]}).write_csv("late.csv")
+    assert run("predict late.csv -o out.csv")[0] == 0
+    assert rows_of("out.csv")[-1]["predicted"] == "positive"

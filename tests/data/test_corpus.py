@@ -235,3 +235,23 @@ def test_other_scales_are_not_stars(rating):
 def test_data_in_memory_is_not_a_file(source):
     with pytest.raises(DataError, match="pass its columns to train or study"):
         read_corpus(source)
+
+
+@pytest.mark.parametrize(
+    ("where", "kept"), [("v=1.10", "b"), ("v=1.1", "a"), ("v!=1.1", "bcde"), ("v=2", "cd"), ("v=2.5", "e")]
+)
+def test_where_keeps_versions_apart_and_spellings_of_a_number_together(saved, where, kept):
+    source = saved("text,label,v\na,pos,1.1\nb,pos,1.10\nc,neg,2.0\nd,neg,2\ne,neg,2.50\n")
+    assert "".join(read_corpus(source, where=where).texts) == kept
+
+
+def test_the_text_column_is_found_when_its_blank_cells_come_first(saved):
+    answers = [""] * 1500 + [f"the delivery took {days} days too long" for days in range(20)]
+    rows = (f"North East,{answer},{row % 5 + 1}\n" for row, answer in enumerate(answers))
+    source = saved("Region,What could we do better?,stars\n" + "".join(rows))
+    assert read_corpus(source).text_columns == ["What could we do better?"]
+
+
+def test_a_mapping_that_changes_nothing_says_so():
+    (notice,) = clean_labels(pl.Series(["pos", "neg"]), {"positive": 1, "negative": 0}).notices
+    assert notice == "The map changes nothing: the labels are 'pos', 'neg'."

@@ -186,7 +186,7 @@ def test_lines_of_a_pipe_load_no_heavy_library():
     script = (
         "import sys, tonesift.data.corpus, tonesift.data.writer, tonesift.data.table as t;"
         "print(t.open_table('-').read().item(),"
-        "{'numba', 'chardet', 'fastexcel', 'xlsxwriter'} & set(sys.modules))"
+        "{'numba', 'chardet', 'python_calamine', 'xlsxwriter'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], input="good", text=True) == "good set()\n"
 

@@ -75,3 +75,8 @@ def test_negated_praise_is_negative_across_filler_words(text):
 )
 def test_negated_blame_is_not_negative(text):
     assert tonesift.builtin().predict([text]) != ["negative"]
+
+
+@pytest.mark.parametrize("missing", [None, float("nan")])
+def test_a_missing_text_is_explained_as_an_empty_one(missing):
+    assert tonesift.builtin().explain(missing) == tonesift.builtin().explain("")

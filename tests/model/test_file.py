@@ -117,3 +117,10 @@ def test_a_stemming_function_cannot_be_saved(tmp_path):
     with pytest.raises(tonesift.ModelError, match="function"):
         model.save(tmp_path / "m")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_studys_folder_stands_for_its_model(models, samples, tmp_path):
+    models["en"].save(tmp_path / "model.tonesift")
+    texts, labels = samples["en"].texts, samples["en"].labels
+    assert tonesift.load(tmp_path).predict(texts) == models["en"].predict(texts)
+    assert tonesift.evaluate(tmp_path, texts, labels) == tonesift.evaluate(models["en"], texts, labels)

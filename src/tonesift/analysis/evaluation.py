@@ -7,9 +7,10 @@ import numpy as np
 
 from tonesift.analysis.bootstrap import resample
 from tonesift.data.labels import label_key
+from tonesift.data.names import polarity
 from tonesift.errors import DataError
 from tonesift.kernels import Array
-from tonesift.metrics import Metric, baseline, confusion, per_class, polarity, reliability
+from tonesift.metrics import Metric, baseline, confusion, per_class, reliability
 from tonesift.model.builtin import CLASSES
 from tonesift.model.labeller import Labeller
 

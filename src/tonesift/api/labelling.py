@@ -16,6 +16,7 @@ import polars as pl
 from tonesift import progress
 from tonesift.data import columns
 from tonesift.data.atomic import protect, replacing
+from tonesift.data.batches import HEAD_ROWS
 from tonesift.data.table import Table, open_table
 from tonesift.data.writer import EXTENSIONS, open_writer
 from tonesift.errors import DataError, TonesiftError
@@ -136,7 +137,8 @@ def label_table(
 ) -> Totals:
     """Write every row of the table with its label. No target is standard output."""
     output.check(model, table.columns)
-    model.check(columns.texts_of(table.head, names))
+    first_texts = columns.joined_texts(table.first_batch, names)
+    model.check(first_texts.filter(first_texts != "").head(HEAD_ROWS).to_list())
     totals = Totals()
     with (
         open_writer(target, like=table, verbatim=verbatim) as writer,

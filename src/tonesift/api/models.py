@@ -1,5 +1,6 @@
 """Training a model, or getting one that needs no training."""
 
+import os
 import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -12,6 +13,7 @@ from tonesift.model import choices, training
 from tonesift.model.columns import as_texts
 from tonesift.model.detect import detect
 from tonesift.model.examples import Examples, labelled
+from tonesift.model.file import load
 from tonesift.model.labeller import Labeller
 from tonesift.model.model import Model
 from tonesift.model.prepare import uses_pool
@@ -52,9 +54,14 @@ def train(
 
 
 def evaluate(
-    model: Labeller, texts: Iterable[Any], labels: Iterable[Any], *, metric: str = "macro-f1"
+    model: Labeller | str | os.PathLike[str],
+    texts: Iterable[Any],
+    labels: Iterable[Any],
+    *,
+    metric: str = "macro-f1",
 ) -> Record:
     """A model's scores on labelled texts."""
+    model = load(model) if isinstance(model, str | os.PathLike) else model
     return Record(evaluation.evaluate(model, *labelled(texts, labels)[:2], metric))
 
 

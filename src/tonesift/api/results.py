@@ -13,11 +13,10 @@ from tonesift.api.record import Record
 from tonesift.data.atomic import replacing
 from tonesift.data.writer import open_writer
 from tonesift.errors import DataError, nearest
+from tonesift.model.file import IN_FOLDER
 from tonesift.report import words
 from tonesift.report.latex import latex, signature
 from tonesift.report.tables import study_tables, text_tables
-
-_MODEL = "model.tonesift"
 
 
 class Study:
@@ -62,8 +61,8 @@ class Study:
         try:
             with ExitStack() as pending:
                 if not callable(self.model.recipe.stem):
-                    self.model.save(pending.enter_context(replacing(folder / _MODEL)))
-                    written.append(_MODEL)
+                    self.model.save(pending.enter_context(replacing(folder / IN_FOLDER)))
+                    written.append(IN_FOLDER)
                 for name, text in texts.items():
                     pending.enter_context(replacing(folder / name)).write_bytes(text.encode())
                 for name, frame in frames.items():
@@ -106,7 +105,7 @@ def _earlier_files(folder: Path) -> set[str]:
             if file.readline() == signature(path.stem):
                 signed.append(path.stem)
     files = {f"tables/{name}.{kind}" for name in signed for kind in ("tex", "csv")}
-    beside = {"recipes": _MODEL, "test_confusion": "test_predictions.csv"}
+    beside = {"recipes": IN_FOLDER, "test_confusion": "test_predictions.csv"}
     return files | {file for name, file in beside.items() if name in signed}
 
 

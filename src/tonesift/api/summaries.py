@@ -97,6 +97,8 @@ def summary(
     `source` is a path, or a Polars or pandas frame. The labels are those of `label` or `model`; or else a
     `predicted` column, a column of sentiment names, or the built-in lexicon's. The result says which.
     """
+    if unknown := [name for name in layout if name not in Layout.__annotations__]:
+        raise TypeError(f"summary() got an unexpected keyword argument {unknown[0]!r}")
     if isinstance(source, str | os.PathLike):
         source = open_table(source, encoding=encoding, sheet=sheet, **layout)
     table = _as_table(source)
@@ -111,7 +113,7 @@ def summary(
     if min_rows < 1:
         raise DataError(f"--min-rows must be 1 or more, not {min_rows}.")
     if isinstance(model, str | os.PathLike):
-        model = load(Path(model, "model.tonesift") if Path(model).is_dir() else model)
+        model = load(model)
     lang = lang and language(lang).rules.code
     axes = by_names if date_name is None else [*by_names, date_name]
     reviews = Reviews(table, axes, text, where, Labelling(label, map, _several(negative), model, lang))
@@ -163,7 +165,8 @@ def _as_table(source: Any) -> Table:
 def _from_pandas(cells: Any) -> pl.Series:
     """Polars' own conversion needs PyArrow, and refuses a column of mixed types."""
     if cells.dtype.kind == "M":
-        return pl.Series(cells.dt.tz_localize(None).to_numpy("datetime64[us]"))
+        local = cells if str(cells.dtype).startswith(("date32", "date64")) else cells.dt.tz_localize(None)
+        return pl.Series(local.astype("datetime64[us]").to_numpy())
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "iufb":
         return pl.Series(cells.to_numpy(), nan_to_null=True)
     return pl.Series(as_texts(cells.astype(str).where(cells.notna(), "")), dtype=pl.String)

@@ -31,6 +31,6 @@ def run(args: Namespace) -> None:
         found = evaluate(model, corpus.texts, corpus.labels, metric=args.metric)
     console.notices(found["notices"])
     if args.json:
-        console.print_json({**found, "left_out": corpus.left_out})
+        console.print_json({**found, "label_column": corpus.label_column, "left_out": corpus.left_out})
     else:
         terminal.show_evaluation(found)

@@ -4,7 +4,6 @@ import json
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tonesift.cli import console
@@ -129,6 +128,7 @@ def open_table(args: Namespace, source: str) -> "Table":
 def read_corpus(args: Namespace, source: str, like: "Labeller | Corpus | None" = None) -> "Corpus":
     """What is not given follows `like`, a model or a training corpus, as far as this file allows."""
     from tonesift.api.corpus import read
+    from tonesift.data.columns import LabelSearch
     from tonesift.model.labeller import Source
 
     table, earlier = open_table(args, source), like.source if like else Source()
@@ -148,6 +148,9 @@ def read_corpus(args: Namespace, source: str, like: "Labeller | Corpus | None" =
         where=args.where,
         lang=args.lang,
     )
+    if label and not args.label and len(table.columns) > len(corpus.text_columns) + 1:
+        rivals = LabelSearch(corpus.frame, corpus.text_columns).rival_notices(label.split(","))
+        console.notices([f"Label column: {label!r}, as in training.", *rivals])
     console.notices(corpus.notices)
     return corpus
 
@@ -170,7 +173,7 @@ def saved_model(args: Namespace) -> "Model":
     from tonesift.lang.registry import language
     from tonesift.model.file import load
 
-    loaded = load(Path(args.model, "model.tonesift") if Path(args.model).is_dir() else args.model)
+    loaded = load(args.model)
     if args.lang and language(args.lang).rules.code != loaded.lang:
         raise DataError(
             f"The model is for {language(loaded.lang).name}, and --lang cannot change that. Leave it out."

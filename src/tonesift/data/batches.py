@@ -1,9 +1,10 @@
 """What every reader returns: a table that is read a batch at a time."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -29,7 +30,9 @@ class Table:
     line_end: str = "\n"
     written_names: Mapping[str, str] = field(default_factory=dict)  # of blank and repeated header cells
     json_columns: frozenset[str] = frozenset()  # nested or mixed JSON values, held as their JSON text
-    head: pl.DataFrame = field(init=False, repr=False)
+    # A sheet's columns that mix types are held as text. These are their cells as they were.
+    mixed_cells: Mapping[str, Sequence[Any]] = field(default_factory=dict, repr=False)
+    first_batch: pl.DataFrame = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         frames = self.load()
@@ -38,7 +41,7 @@ class Table:
             raise DataError(
                 f"{self.name!r} has a column named {unusable[0]!r}, which is reserved. Rename it."
             )
-        self.head = first.head(HEAD_ROWS)
+        self.first_batch = first
         self._unread: Iterator[pl.DataFrame] | None = chain([first], frames)
 
     @property
@@ -46,8 +49,12 @@ class Table:
         return "standard input" if self.path is None else str(self.path)
 
     @property
+    def head(self) -> pl.DataFrame:
+        return self.first_batch.head(HEAD_ROWS)
+
+    @property
     def columns(self) -> list[str]:
-        return self.head.columns
+        return self.first_batch.columns
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """Every row in order, in frames of some megabytes with one schema. No rows give one empty frame."""

@@ -16,6 +16,7 @@ Column = str | int
 
 _MOST_UNNAMED_CLASSES = 12
 _PROSE_WORDS = 3
+_MOST_RIVALS = 4
 _NOT_WORDS = re.compile(rf"{FIGURES}|https?://\S+|[\[{{].*[\]}}]|\w{{3}} \w{{3}} \d\d [\d:]{{8}} \S+ \d{{4}}")
 
 
@@ -75,14 +76,14 @@ def text_columns(table: Table, given: Column | Sequence[Column] = ()) -> list[st
     most = max(words.values(), default=0)
 
     def is_varied(name: str) -> bool:
-        cells = _sample(table.head[name])
+        cells = _sample(table.first_batch[name])
         return words[name] > 0 and len(set(cells)) > min(_MOST_UNNAMED_CLASSES, len(cells) / 2)
 
     def rank(name: str) -> tuple[int, float]:
         role = role_of(name)
         # `review` may hold a verdict, and the text be elsewhere.
         verdict = words[name] < most and all(
-            roles_of(cell) == ["polarity"] for cell in _sample(table.head[name])
+            roles_of(cell) == ["polarity"] for cell in _sample(table.first_batch[name])
         )
         only_figures = not words[name] and most >= _PROSE_WORDS and len(roles_of(name)) > 1
         if role == "text" and not (words[name] and verdict) and not only_figures:
@@ -174,11 +175,14 @@ class LabelSearch:
         both = [[name for name in self._named(role) if name in starry] for role in ("rating", "label")]
         return self._first([*both, self._named("rating"), starry])
 
-    def rivals(self, chosen: str) -> list[str]:
+    def rival_notices(self, chosen: Sequence[str]) -> list[str]:
         """The other candidates. Beside a sure label, having few distinct values does not make one."""
-        is_sure = any(chosen in names for names in self._sure)
-        names = chain(*self._sure, *self._likely, *([] if is_sure else self._possible))
-        return [name for name in dict.fromkeys(names) if name != chosen and name in self._varying]
+        is_sure = any(chosen[0] in names for names in self._sure)
+        names = dict.fromkeys(chain(*self._sure, *self._likely, *([] if is_sure else self._possible)))
+        if not (rivals := [name for name in names if name not in chosen and name in self._varying]):
+            return []
+        shown = " or ".join(map(repr, rivals[:_MOST_RIVALS]))
+        return [f"Column {shown} could also be the label. To use it, pass --label {rivals[0]!r}."]
 
     def _named(self, role: str) -> list[str]:
         return [name for name in self._values if role_of(name) == role]
@@ -214,7 +218,7 @@ def _is_terse(cells: pl.Series) -> bool:
 def _words_per_cell(table: Table) -> dict[str, float]:
     """The mean for each column that could be text. Numbers, dates and links count as no words."""
     means = {}
-    for cells in table.head:
+    for cells in table.first_batch:
         is_string = cells.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Binary)
         if role_of(cells.name) == "text" or (is_string and cells.name not in table.json_columns):
             counts = [_words_in(cell) for cell in _sample(cells)]
@@ -223,7 +227,9 @@ def _words_per_cell(table: Table) -> dict[str, float]:
 
 
 def _sample(cells: pl.Series) -> list[str]:
-    return [cell[:2000].strip() for cell in strings_of(cells.drop_nulls().head(200)) if cell.strip()]
+    """The first filled cells, which may lie far down: a sorted survey has its blank answers first."""
+    filled = cells.filter(cells != "") if cells.dtype == pl.String else cells.drop_nulls()
+    return [cell[:2000].strip() for cell in strings_of(filled.head(200)) if cell.strip()]
 
 
 def _words_in(cell: str) -> float:

@@ -19,7 +19,6 @@ from tonesift.data.table import Layout, Source, Table, open_table
 from tonesift.errors import DataError
 
 _FEWEST_IDS = 10
-_MOST_RIVALS = 4
 
 
 @dataclass(frozen=True)
@@ -145,10 +144,7 @@ def _found_label(
 ) -> str:
     search = columns.LabelSearch(frame, text_names)
     if found := (wants_stars(label_map) and search.rating(look_like_ratings)) or search.best():
-        notices.append(f"Label column: {found!r}.")
-        if rivals := search.rivals(found)[:_MOST_RIVALS]:
-            shown = " or ".join(map(repr, rivals))
-            notices.append(f"Column {shown} could also be the label. To use it, pass --label {rivals[0]!r}.")
+        notices += [f"Label column: {found!r}.", *search.rival_notices([found])]
         return found
     if frame.width == 1:
         raise DataError(

@@ -1,5 +1,6 @@
 """Keep the rows that --where asks for."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
@@ -26,8 +27,8 @@ def matching(frame: pl.DataFrame, where: str | Sequence[str]) -> pl.Series:
     kept = pl.repeat(True, frame.height, eager=True)
     for (name, negated), values in groups.items():
         cells = strings_of(frame[name]).fill_null("")
-        keys, distinct = set(map(label_key, values)), cells.unique(maintain_order=True)
-        spellings = [cell for cell in distinct if label_key(cell) in keys]
+        distinct = cells.unique(maintain_order=True)
+        spellings = _spellings(distinct.to_list(), values)
         if not spellings and not negated and frame.height:
             raise DataError(
                 f"No row has {name}={values[0]!r}. {nearest(values[0], distinct.head(30).str.head(60))}"
@@ -36,3 +37,11 @@ def matching(frame: pl.DataFrame, where: str | Sequence[str]) -> pl.Series:
     if frame.height and not kept.any():
         raise DataError(f"No row meets all of {', '.join(map(repr, conditions))}. Leave out a --where.")
     return kept
+
+
+def _spellings(cells: list[str], values: list[str]) -> list[str]:
+    """The cells that say one of the values. Where both are written, version 1.10 is not version 1.1."""
+    exact = {value.strip() for value in values if re.fullmatch(r"\d+\.\d*[1-9]\d*", value.strip())}
+    exact.intersection_update(map(str.strip, cells))
+    keys = {label_key(value) for value in values if value.strip() not in exact}
+    return [cell for cell in cells if cell.strip() in exact or label_key(cell) in keys]

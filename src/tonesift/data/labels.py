@@ -107,7 +107,10 @@ def _mapped(names: dict[str, Any], resolved: dict[str, Any]) -> tuple[list[Any],
 
 
 def _resolve(label_map: LabelMap | None, names: dict[str, Any], notices: list[str]) -> dict[str, Any]:
+    shown = list(map(str, names.values()))[:20]
     if isinstance(label_map, Mapping):
+        if names and label_map and names.keys().isdisjoint(map(label_key, label_map)):
+            notices.append(f"The map changes nothing: the labels are {', '.join(map(repr, shown))}.")
         return {str(old): "" if new is None else new for old, new in label_map.items()}
     rules = [label_map] if isinstance(label_map, str) else list(label_map or ())
     resolved: dict[str, str] = {}
@@ -122,7 +125,6 @@ def _resolve(label_map: LabelMap | None, names: dict[str, Any], notices: list[st
         if any(label_key(other) == label_key(old) and new != target for other, target in resolved.items()):
             raise DataError(f"--map gives {old!r} two new names. Keep one.")
         if names and label_key(old) not in names:
-            shown = map(str, list(names.values())[:20])
             notices.append(f"--map {rule!r} changes nothing: no label is {old!r}. {nearest(old, shown)}")
         resolved[old] = new
     if "stars" not in rules:

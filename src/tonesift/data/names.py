@@ -1,4 +1,4 @@
-"""What a column's name says about its cells."""
+"""What a column's name says about its cells, and a label's name about its polarity."""
 
 import re
 import tomllib
@@ -6,6 +6,7 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
+from typing import Any
 
 _LONGEST_NAME = 200
 _WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -22,9 +23,25 @@ def words_of(name: str) -> list[str]:
 
 
 @cache
+def _lists() -> dict[str, Any]:
+    return tomllib.loads(files("tonesift.data").joinpath("names.toml").read_text(encoding="utf-8"))
+
+
+@cache
 def word_lists() -> dict[str, list[str]]:
-    lists = tomllib.loads(files("tonesift.data").joinpath("names.toml").read_text(encoding="utf-8"))
+    lists = {**_lists(), "polarity": " ".join(_lists()["polarity"].values())}
     return {role: words.split() for role, words in lists.items()}
+
+
+@cache
+def _polarity_of_word() -> dict[str, str]:
+    lists = _lists()["polarity"]
+    return {words_of(word)[0]: name for name in lists if name != "other" for word in lists[name].split()}
+
+
+def polarity(label: object) -> str | None:
+    """What a label's name says it is: "positive", "negative" or "neutral". A bare number says nothing."""
+    return _polarity_of_word().get(" ".join(words_of(str(label))))
 
 
 @cache

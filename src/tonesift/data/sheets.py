@@ -2,34 +2,32 @@
 
 import math
 import re
-from collections.abc import Mapping
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 import xlsxwriter
 
+from tonesift.data.batches import Table
 from tonesift.data.columns import strings_of
 from tonesift.data.limits import MAX_COLUMNS, XLSX_CELL_CHARACTERS, XLSX_ROWS
 from tonesift.data.sinks import Sink
 from tonesift.errors import DataError
 
 _EXACT_INTEGERS = 10**15  # Excel keeps 15 digits
+_FORMATS = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 _OTHER_FORMAT = "Write .csv, .jsonl or .parquet instead."
 
 
 class WorkbookSink(Sink):
-    def __init__(self, path: Path, scratch: Path, names: Mapping[str, str]) -> None:
+    def __init__(self, path: Path, scratch: Path, like: Table | None = None) -> None:
         self._book = xlsxwriter.Workbook(
             path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         )
-        self._names = names
+        self._names, self._mixed_cells = (like.written_names, like.mixed_cells) if like else ({}, {})
         self._bold = self._book.add_format({"bold": True})
-        self._formats = {
-            kind: self._book.add_format({"num_format": pattern})
-            for kind, pattern in ((date, "yyyy-mm-dd"), (datetime, "yyyy-mm-dd hh:mm:ss"), (time, "hh:mm:ss"))
-        }
+        self._formats = {kind: self._book.add_format({"num_format": form}) for kind, form in _FORMATS.items()}
         self._sheet: Any = None
         self._row = 0
 
@@ -46,7 +44,12 @@ class WorkbookSink(Sink):
         columns = [cells if _has_cell_type(cells.dtype) else strings_of(cells) for cells in frame]
         if not self._row:
             self._write_header(columns)
-        for row in zip(*(cells.to_list() for cells in columns), strict=True):
+        rows = slice(self._row - 1, self._row - 1 + frame.height)
+        values = [
+            self._mixed_cells[cells.name][rows] if cells.name in self._mixed_cells else cells.to_list()
+            for cells in columns
+        ]
+        for row in zip(*values, strict=True):
             for place, value in enumerate(row):
                 if value is not None:
                     self._write_cell(place, value, names[place])
@@ -80,7 +83,7 @@ class WorkbookSink(Sink):
             self._sheet.write_boolean(self._row, place, value)
         elif (kind is int and abs(value) < _EXACT_INTEGERS) or (kind is float and math.isfinite(value)):
             self._sheet.write_number(self._row, place, value)
-        elif kind is time or (kind in self._formats and value.year > 1900):
+        elif kind in (time, timedelta) or (kind in self._formats and value.year > 1900):
             self._sheet.write_datetime(self._row, place, value, self._formats[kind])
         else:
             self._write_string(place, str(value), column)
@@ -101,4 +104,4 @@ class WorkbookSink(Sink):
 def _has_cell_type(dtype: pl.DataType) -> bool:
     if isinstance(dtype, pl.Datetime):
         return dtype.time_zone is None
-    return dtype.is_integer() or dtype.is_float() or dtype in (pl.Boolean, pl.Date, pl.Time)
+    return dtype.is_integer() or dtype.is_float() or dtype in (pl.Boolean, pl.Date, pl.Time, pl.Duration)

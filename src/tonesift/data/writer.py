@@ -64,8 +64,7 @@ def open_writer(
             if suffix == ".xlsx":
                 from tonesift.data.sheets import WorkbookSink
 
-                names = like.written_names if like else {}
-                book = WorkbookSink(temporary, stack.enter_context(_scratch(temporary)), names)
+                book = WorkbookSink(temporary, stack.enter_context(_scratch(temporary)), like)
                 book.start_sheet(like.sheet if like else None)
                 sink: Sink = book
             elif suffix == ".parquet":
@@ -83,7 +82,7 @@ def write_workbook(path: str | os.PathLike[str], sheets: Mapping[str, pl.DataFra
     from tonesift.data.sheets import WorkbookSink
 
     with _reporting(Path(path)), replacing(path) as temporary, _scratch(temporary) as scratch:
-        sink = WorkbookSink(temporary, scratch, {})
+        sink = WorkbookSink(temporary, scratch)
         for name, frame in sheets.items():
             sink.start_sheet(name)
             sink.write(frame)

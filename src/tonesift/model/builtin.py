@@ -12,6 +12,7 @@ from tonesift.kernels import Array
 from tonesift.lang.registry import BUILT_IN, UNKNOWN, language
 from tonesift.learn.classifier import Classifier
 from tonesift.learn.table import Table
+from tonesift.model.columns import as_texts
 from tonesift.model.detect import CODES, detect, detect_rows, language_shares
 from tonesift.model.explain import Explanation
 from tonesift.model.labeller import Labeller, Predictions
@@ -86,6 +87,7 @@ class AnyLanguage(Labeller):
         return self._route(texts)[0]
 
     def explain(self, text: str, label: Any = None) -> Explanation:
+        (text,) = as_texts([text])
         chosen = self._route([text])[1][0]
         if chosen < 0:
             raise ModelError(_no_lexicon(CODES[detect_rows([text])[0]]))
@@ -93,6 +95,7 @@ class AnyLanguage(Labeller):
 
     def check(self, texts: Sequence[str]) -> None:
         """Refuse texts that are mostly in a language with no lexicon."""
+        texts = [text for text in texts if any(map(str.isalpha, text))]
         if _foreign_share(texts) > 0.5 or (len(texts) >= 50 and detect(texts) not in BUILT_IN):
             raise ModelError(_no_lexicon(code if (code := detect(texts)) not in BUILT_IN else UNKNOWN))
 

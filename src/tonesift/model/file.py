@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import asdict, fields
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,8 @@ from tonesift.text.steps import Steps
 
 # The version of the code that cuts, stems, hashes and cues. A saved model must keep its own behaviour.
 TEXT_RULES = 1
+
+IN_FOLDER = "model.tonesift"
 
 
 def _halved(weights: Array) -> Array:
@@ -65,6 +68,8 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
 
 
 def load(path: str | os.PathLike[str]) -> Model:
+    """The model in a file, or in a study's folder."""
+    path = Path(path, IN_FOLDER) if Path(path).is_dir() else path
     document, arrays = archive.read(path)
     if document.get("text_rules", TEXT_RULES) != TEXT_RULES:
         raise ModelError(f"{str(path)!r} uses text rules from a newer version: upgrade tonesift.")

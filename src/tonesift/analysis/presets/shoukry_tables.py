@@ -10,8 +10,9 @@ from tonesift.analysis.presets.parts import Cell, Part, classifier_title, curve,
 from tonesift.analysis.presets.shoukry import Design
 from tonesift.analysis.study import Findings
 from tonesift.analysis.trial import Trial
+from tonesift.data.names import polarity
 from tonesift.kernels import Array
-from tonesift.metrics import Tally, confusion, polarity
+from tonesift.metrics import Tally, confusion
 from tonesift.model.examples import Examples
 from tonesift.model.prepare import mined_stop_list
 from tonesift.model.validation import held_out, validate

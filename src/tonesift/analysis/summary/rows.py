@@ -1,5 +1,6 @@
 """The rows to summarise, and which of them are negative."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,17 +15,24 @@ from tonesift.data import columns
 from tonesift.data.columns import Column
 from tonesift.data.corpus import Sieve, blank_rows, is_totals_row, repeats_header
 from tonesift.data.filters import matching
-from tonesift.data.labels import BLANK, DROPPED, LabelMap, clean_labels, label_key, wants_stars
-from tonesift.data.names import role_of
+from tonesift.data.labels import (
+    BLANK,
+    DROPPED,
+    LabelMap,
+    clean_labels,
+    label_key,
+    look_like_ratings,
+    wants_stars,
+)
+from tonesift.data.names import polarity, role_of, roles_of, words_of
 from tonesift.data.raters import UNSETTLED, vote
 from tonesift.data.table import Table
 from tonesift.errors import DataError, nearest
 from tonesift.kernels import Array
-from tonesift.metrics import polarity
 from tonesift.model.builtin import builtin
 from tonesift.model.labeller import OTHER, Labeller
 
-_BATCH_ROWS, _SAMPLE_ROWS = 100_000, 2000
+_BATCH_ROWS, _SAMPLE_ROWS, _SEARCHED_ROWS = 100_000, 2000, 10_000
 _NO_LABEL = {"blank label": BLANK, "dropped by --map": DROPPED, "raters disagree": UNSETTLED}
 
 
@@ -129,15 +137,13 @@ class Reviews:
             return columns.label_columns(frame, given.label)
         if given.model:
             return []
-        rated = (
-            [name for name in frame.columns if role_of(name) == "rating"]
-            if wants_stars(given.label_map)
-            else []
-        )
-        if "predicted" in frame.columns and not rated:
+        if wants_stars(given.label_map) and (
+            rated := columns.LabelSearch(frame.head(_SEARCHED_ROWS), axes).rating(look_like_ratings)
+        ):
+            return [rated]
+        if "predicted" in frame.columns:
             return ["predicted"]
-        others = [name for name in frame.columns if name in axes or (rated and name not in rated)]
-        found = columns.find_label(frame.head(10_000), others, by_shape=False)
+        found = columns.find_label(frame.head(_SEARCHED_ROWS), axes, by_shape=False)
         if given.label_map or given.negative:
             if not found:
                 raise DataError(
@@ -157,7 +163,7 @@ class Reviews:
         model = self._labelling.model
         if model and (remembered := model.source.texts_among(table.columns)):
             return remembered
-        rest = replace(table, load=lambda: iter([table.head.drop({*axes, *self.label_columns})]))
+        rest = replace(table, load=lambda: iter([table.first_batch.drop({*axes, *self.label_columns})]))
         with suppress(*[DataError] if self.label_columns else []):
             names = columns.text_columns(rest)
             self.notices += columns.text_notices(rest, names)
@@ -197,12 +203,8 @@ def _negative_classes(classes: Sequence[Any], named: Sequence[Any]) -> list[Any]
         return list(dict.fromkeys(by_key[label_key(name)] for name in named))
     negative = [each for each in classes if polarity(each) == "negative"]
     unknown = [str(each) for each in classes if not polarity(each)]
-    # Beside "negative", "mixed" is plainly something else, but "very negative" is not.
-    if doubtful := [
-        name
-        for name in unknown
-        if not negative or "negative" in map(polarity, name.replace("_", " ").split())
-    ]:
+    # Beside "negative", "mixed" is plainly something else, but "very negative" and "awful" are not.
+    if doubtful := [name for name in unknown if not negative or _sounds_negative(name)]:
         shown = [name[:30] for name in sorted(doubtful)[:6]]
         both = " ".join(f"--negative {shlex.quote(str(name))}" for name in (*negative, shown[0]))
         raise DataError(
@@ -210,3 +212,10 @@ def _negative_classes(classes: Sequence[Any], named: Sequence[Any]) -> list[Any]
             f"for ratings, or name each negative label, as in {both}."
         )
     return negative
+
+
+def _sounds_negative(name: str) -> bool:
+    if roles_of(name) == ["polarity"]:  # "mixed" and "irrelevant", which the lexicon takes for blame
+        return False
+    spoken = re.sub("[-_]", " ", name)
+    return "negative" in (*map(polarity, words_of(name)), *builtin().predict([spoken]))
