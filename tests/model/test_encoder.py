@@ -6,6 +6,7 @@ import pytest
 import tonesift
 from tonesift.model import encoder
 from tonesift.model.explain import ENCODER_LINE
+from tonesift.model.network import Network
 
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -52,11 +53,42 @@ def test_other_or_missing_weights_are_refused(model, tmp_path):
         encoder.Encoder(str(tmp_path / "gone"), None, "0" * 64).embed(["a"])
 
 
-def test_a_study_encodes_each_text_once_and_reports_the_cost(model, samples, monkeypatch):
-    encoded, encode = [], encoder._encode
+@pytest.fixture
+def encoded(model, monkeypatch):
+    """Every text that reaches the network."""
+    seen, encode = [], Network.encode
     monkeypatch.setattr(
-        encoder, "_encode", lambda network, texts: encoded.extend(texts) or encode(network, texts)
+        Network, "encode", lambda network, texts, layers: seen.extend(texts) or encode(network, texts, layers)
     )
+    return seen
+
+
+def test_labelling_encodes_a_repeated_text_once_and_keeps_the_order(model, encoded, monkeypatch):
+    monkeypatch.setattr("tonesift.model.model._ENCODED_AT_ONCE", 2)
+    texts = ["splendid", "defective", "delightful", "defective", "splendid"]
+    assert model.predict(texts) == ["positive", "negative", "positive", "negative", "positive"]
+    assert sorted(encoded) == sorted(set(texts))
+
+
+def test_padding_does_not_reach_the_inner_layers(model):
+    alone, (_, padded) = map(model.reader.encoder.embed, (["fine"], ["a much longer text " * 9, "fine"]))
+    assert alone.shape == (1, 3 * 384)
+    assert padded == pytest.approx(alone[0], abs=1e-5)
+
+
+def test_a_folder_with_a_model_of_no_layers_will_do(model, samples, tmp_path):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import StaticEmbedding
+    from transformers import AutoTokenizer
+
+    table = StaticEmbedding(AutoTokenizer.from_pretrained(SMALL), embedding_dim=16)
+    SentenceTransformer(modules=[table]).save(str(tmp_path))
+    static = tonesift.train(samples["en"].texts, samples["en"].labels, encoder=str(tmp_path))
+    assert static.reader.encoder.embed(["", "good"]).shape == (2, 16)
+    assert static.predict(["excellent, love it", "terrible, hate it"]) == ["positive", "negative"]
+
+
+def test_a_study_encodes_each_text_once_and_reports_the_cost(samples, encoded):
     texts, labels = samples["en"].texts, samples["en"].labels
     found = tonesift.study(
         texts, labels, vary={"encoder": [False, SMALL]}, lexicon="none", test=(texts[:9], labels[:9])

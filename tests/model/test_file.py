@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import tonesift
+from tonesift.model.archive import FORMAT
 
 FIXTURES = Path(__file__).with_name("released")
 
@@ -26,13 +27,29 @@ def test_a_released_model_predicts_the_same(path):
     )
 
 
+def test_a_migrated_model_predicts_the_same_when_saved_again(tmp_path):
+    pytest.importorskip("sentence_transformers")
+    old, texts = tonesift.load(FIXTURES / "format-1/en-encoder.tonesift"), ["splendid", "it broke"]
+    old.save(tmp_path / "m")
+    assert tonesift.load(tmp_path / "m").predict_proba(texts) == pytest.approx(old.predict_proba(texts))
+
+
+@pytest.mark.parametrize("name", ["head_weights", "head_axes", "head_forms"])
+def test_an_encoders_weights_that_do_not_fit_are_refused(tmp_path, name):
+    (path := tmp_path / "m").write_bytes((FIXTURES / "format-2/en-encoder.tonesift").read_bytes())
+    rewrite(path, lambda document: document["arrays"][name][1].reverse())
+    with pytest.raises(tonesift.ModelError, match="damaged"):
+        tonesift.load(path)
+
+
 def test_every_language_and_classifier_has_a_released_model():
     names = {
         f"{code}-{kind}"
         for code in ("en", "tr", "ar", "de")
         for kind in tonesift.recipe.CHOICES["classifier"]
     }
-    assert names <= {path.stem for path in FIXTURES.glob("format-1/*.tonesift")}
+    for number in range(1, FORMAT + 1):
+        assert names | {"en-encoder"} <= {path.stem for path in FIXTURES.glob(f"format-{number}/*.tonesift")}
 
 
 @pytest.fixture
@@ -82,7 +99,7 @@ def test_a_pickle_is_not_run(tmp_path):
 
 @pytest.mark.parametrize("key", ["format", "text_rules"])
 def test_a_newer_file_says_to_upgrade(saved, key):
-    rewrite(saved, lambda document: document.update({key: 2}))
+    rewrite(saved, lambda document: document.update({key: 99}))
     with pytest.raises(tonesift.ModelError, match="upgrade tonesift"):
         tonesift.load(saved)
 

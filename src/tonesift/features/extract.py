@@ -55,7 +55,7 @@ class Features:
     letters: Sparse | None = None  # terms x character n-grams
     hits: Hits | None = None
     cues: Array | None = None
-    embeddings: Sparse | None = None
+    embeddings: Array | None = None  # (rows, dimensions)
     in_lexicon: Array | None = None  # per token
 
     @cached_property

@@ -21,12 +21,6 @@ class Sparse(NamedTuple):
         _drop_unknown(offsets, columns, indptr, indices)
         return cls(indptr, indices[: indptr[-1]], np.ones(indptr[-1], np.float32))
 
-    @classmethod
-    def of_dense(cls, dense: Array) -> Self:
-        rows, columns = dense.shape
-        indices = np.tile(np.arange(columns, dtype=np.int32), rows)
-        return cls(np.arange(rows + 1) * columns, indices, dense.astype(np.float32).ravel())
-
     @property
     def rows(self) -> int:
         return len(self.indptr) - 1

@@ -140,7 +140,9 @@ class _Names:
     """Spelling out every feature takes longer than fitting, so it waits until the names are wanted."""
 
     def __init__(self, features: Features, columns: Columns, kept: Array) -> None:
-        slim = replace(features, grams=Sparse.of_dense(np.empty((0, 0))))
+        slim = replace(
+            features, grams=Sparse(np.zeros(1, np.int64), np.empty(0, np.int32), np.empty(0, np.float32))
+        )
         self._held: tuple[Features, Columns, Array] | list[str] = (slim, columns, kept)
 
     def spelt(self) -> list[str]:

@@ -14,10 +14,11 @@ from tonesift.features.sparse import Sparse, class_totals
 from tonesift.kernels import Array, in_threads
 from tonesift.learn import orientation
 from tonesift.learn.calibration import sharpness
+from tonesift.learn.head import Head, fit_head
 from tonesift.learn.mixing import fit_mix
 from tonesift.learn.sample import Sample
 from tonesift.learn.svm import fit_svm
-from tonesift.learn.table import BLOCKS, TINY, Table, sides
+from tonesift.learn.table import BLOCKS, Table, sides
 from tonesift.recipe import Recipe
 
 _COST = 0.5
@@ -103,15 +104,15 @@ def feature_count(sample: Sample, recipe: Recipe) -> int:
     return sum(int(_common(block, recipe.min_df or 1, sample.problem.classes).sum()) for block in blocks)
 
 
-def _on_embeddings(sample: Sample, recipe: Recipe) -> list[Member]:
-    if not (matrix := sample.problem.features.embeddings):
-        return []
-    scales, costs = np.ones(matrix.indptr[1]), _COST * sample.balance
-    fits = [
-        fit_svm(matrix, sample.rows, sample.targets == side, costs, scales, floor=TINY)
-        for side in sides(sample.problem.classes)
-    ]
-    return [Member([column for column, _ in fits], [offset for _, offset in fits], TINY, 0.8)]
+def _head(sample: Sample) -> tuple[Head, Array] | None:
+    """No step touches the encoder's vectors, so every recipe shares the fit on these rows."""
+    problem, key = sample.problem, sample.rows.tobytes()
+    if (vectors := problem.features.embeddings) is None:
+        return None
+    if key not in problem.heads:
+        positive = sample.targets == np.array(sides(problem.classes))[:, None]
+        problem.heads[key] = fit_head(vectors, sample.rows, positive, sample.balance)
+    return problem.heads[key]
 
 
 def _side_by_side(columns: list[Array]) -> Array:
@@ -131,15 +132,20 @@ def _halved(table: Table) -> Table:
     )
 
 
-def _table(blocks: list[list[Member]]) -> Table:
-    """The members side by side, not yet mixed."""
-    grams, letters, embedding = (
+def _unmixed(sample: Sample, recipe: Recipe) -> tuple[Table, Array]:
+    """The members side by side, and their usual shares."""
+    blocks = [_on_words(sample, recipe), _on_letters(sample, recipe)]
+    grams, letters = (
         _side_by_side([column for member in block for column in member.columns]) for block in blocks
     )
-    members = [member for block in blocks for member in block]
-    floors = np.array([member.floor for member in members for _ in member.columns])
+    members, head = [member for block in blocks for member in block], None
+    if fitted := _head(sample):
+        head, head_offsets = fitted
+        members.append(Member([], head_offsets.tolist(), 1.0, 1.2))
+    floors = np.array([member.floor for member in members for _ in member.offsets])
     offsets = np.array([offset for member in members for offset in member.offsets])
-    return Table(grams, floors, offsets, np.empty(0), np.empty(0), letters, embedding)
+    table = Table(grams, floors, offsets, np.empty(0), np.empty(0), letters, head)
+    return table, np.array([member.usual_share for member in members])
 
 
 def fit_blend(sample: Sample, recipe: Recipe) -> tuple[Table, float]:
@@ -148,8 +154,7 @@ def fit_blend(sample: Sample, recipe: Recipe) -> tuple[Table, float]:
 
     def fit(job: tuple[Sample, Array | None]) -> tuple[Table | Array, Array]:
         part, held_out = job
-        blocks = [learn(part, recipe) for learn in (_on_words, _on_letters, _on_embeddings)]
-        table, usual = _table(blocks), np.array([member.usual_share for block in blocks for member in block])
+        table, usual = _unmixed(part, recipe)
         return _halved(table) if held_out is None else table.inputs(problem.features, held_out, None), usual
 
     inner = list(sample.inner_splits())

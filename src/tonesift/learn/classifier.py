@@ -72,7 +72,7 @@ class Classifier:
             parts = self.table.letters[:, -1, 1] > 0 if features.letters else self.seen
             parts = np.ones(len(self.table.grams), np.bool_) if parts is None else parts
             known[strange] = features.known_by_parts(rows[strange], parts)
-        blind = (words if features.embeddings else known) == 0
+        blind = (words if self.table.head else known) == 0
         predicted[blind] = self.prior.argmax()
         if kind == "lexicon":
             ordered = np.sort(scores, axis=1)

@@ -12,6 +12,7 @@ from tonesift.features.selection import qer_floor, rank
 from tonesift.features.sparse import class_totals
 from tonesift.folds import assign, splits
 from tonesift.kernels import Array
+from tonesift.learn.head import Head
 from tonesift.recipe import Recipe
 
 _INNER_FOLDS = 5
@@ -35,6 +36,7 @@ class Problem:
     truth: Truth
     pool_counts: Array | None = None  # per column
     listed: Array | None = None  # per column: is it in the word list of `classifier=lexicon`?
+    heads: dict[bytes, tuple[Head, Array]] = field(default_factory=dict)  # those fitted so far, by their rows
 
     @property
     def columns(self) -> int:

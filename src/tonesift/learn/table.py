@@ -10,9 +10,10 @@ from tonesift.features.cues import CUES
 from tonesift.features.extract import Features
 from tonesift.features.sparse import accumulate, fold
 from tonesift.kernels import Array, kernel
+from tonesift.learn.head import Head
 
 TINY = 1e-12  # The floor of a plain norm: it only keeps an empty row from dividing by zero.
-BLOCKS = ("grams", "letters", "embedding")
+BLOCKS = ("grams", "letters")
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Table:
     """A column's value for a row is Σ value x weight / √(Σ value² x scale² + floor) + offset.
 
     A column without a norm has scales of 0 and a floor of 1. The inputs are the columns of `grams`, `letters`
-    and `embedding`, then any lexicon cues; the class scores are `inputs @ mix + bias`.
+    and the `head`, which has no norm, then any lexicon cues; the class scores are `inputs @ mix + bias`.
     """
 
     grams: Array  # (features, columns, 2): weight and scale²
@@ -29,16 +30,15 @@ class Table:
     mix: Array  # (inputs, classes)
     bias: Array
     letters: Array = field(default_factory=lambda: np.zeros((0, 0, 2), np.float32))
-    embedding: Array = field(default_factory=lambda: np.zeros((0, 0, 2), np.float32))
+    head: Head | None = None
 
     def _block_sums(self, features: Features, rows: Array, weighting: str | None) -> Iterator[Array]:
         yield accumulate(features.weighted(weighting), rows, self.grams)
         if features.words:
             yield accumulate(features.words, rows, fold(features.letters, self.letters))
-        if features.embeddings:
-            if len(features.embeddings.indices) != features.embeddings.rows * len(self.embedding):
-                raise ModelError("The encoder's vectors do not fit this model. Train it again.")
-            yield accumulate(features.embeddings, rows, self.embedding)
+        if self.head and features.embeddings is not None:
+            scores = self.head.scores(features.embeddings, rows)
+            yield np.stack([scores, np.zeros_like(scores)], axis=2)
 
     def sums(self, features: Features, rows: Array, weighting: str | None) -> Array:
         return np.concatenate(list(self._block_sums(features, rows, weighting)), axis=1)

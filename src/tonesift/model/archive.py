@@ -14,7 +14,7 @@ from tonesift.data.atomic import replacing
 from tonesift.errors import ModelError
 from tonesift.kernels import Array
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES = 2**31
 _MOST_EXPANSION = 30  # Only the word lists are compressed, and text does not shrink so far.
 _DOCUMENT = "model.json"
@@ -58,10 +58,10 @@ def read(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, Array]
                     f"{str(path)!r} would unpack to {unpacked:,} bytes, which is too large for a model."
                 )
             document = json.loads(_member(archive, _DOCUMENT))
-            if document["format"] != FORMAT:
+            if document["format"] not in range(1, FORMAT + 1):
                 raise ModelError(
                     f"{str(path)!r} has model format {document['format']!r}, and this tonesift reads "
-                    f"{FORMAT}. It comes from a newer version: upgrade tonesift."
+                    f"up to {FORMAT}. It comes from a newer version: upgrade tonesift."
                 )
             return document, {name: _array(archive, name, *form) for name, form in document["arrays"].items()}
     except ModelError:

@@ -86,11 +86,7 @@ def _linear(
         by_hit = cues(features.hits, cut.offsets, each_hit=True) @ mix[-CUES:]
         for (start, end), value in zip(features.hits.spans.tolist(), by_hit.tolist(), strict=True):
             by_token[start:end] += value / (end - start)
-    whole = (
-        [Contribution(ENCODER_LINE, float(sums[letters:, 0] @ effects[letters:]))]
-        if features.embeddings
-        else []
-    )
+    whole = [Contribution(ENCODER_LINE, float(sums[letters:, 0] @ effects[letters:]))] if table.head else []
     return by_token, float(table.bias[side] + table.offsets @ mix[: len(sums)]), whole
 
 

@@ -1,7 +1,7 @@
 """A model as a document and arrays, and back. docs/model-file.md describes the format."""
 
 import os
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,13 @@ from tonesift.kernels import Array
 from tonesift.lang.language import Rules
 from tonesift.lang.registry import language
 from tonesift.learn.classifier import Classifier
+from tonesift.learn.head import Head
 from tonesift.learn.table import BLOCKS, Table
 from tonesift.learn.tree import LEAF, Tree
 from tonesift.model import archive, choices
 from tonesift.model.encoder import Encoder
 from tonesift.model.labeller import Source
+from tonesift.model.migration import migrated
 from tonesift.model.model import Model
 from tonesift.model.reader import Reader
 from tonesift.recipe import Recipe
@@ -27,6 +29,7 @@ from tonesift.text.steps import Steps
 TEXT_RULES = 1
 
 IN_FOLDER = "model.tonesift"
+_MIXING = ("floors", "offsets", "mix", "bias")
 
 
 def _halved(weights: Array) -> Array:
@@ -59,11 +62,10 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
         "lexicon": model.reader.lexicon_lines,
     }
     arrays = {"keys": model.keys, "letter_keys": model.letter_keys, "prior": classifier.prior}
-    arrays |= {
-        name: _halved(array) if name in BLOCKS else array for name, array in vars(classifier.table).items()
-    }
-    if classifier.tree:
-        arrays |= {f"tree_{name}": array for name, array in classifier.tree._asdict().items()}
+    arrays |= {name: getattr(classifier.table, name) for name in _MIXING}
+    arrays |= {name: _halved(getattr(classifier.table, name)) for name in BLOCKS}
+    for part, fields in (("tree", classifier.tree), ("head", classifier.table.head)):
+        arrays |= {f"{part}_{name}": array for name, array in (fields._asdict() if fields else {}).items()}
     archive.write(path, document, arrays)
 
 
@@ -74,7 +76,7 @@ def load(path: str | os.PathLike[str]) -> Model:
     if document.get("text_rules", TEXT_RULES) != TEXT_RULES:
         raise ModelError(f"{str(path)!r} uses text rules from a newer version: upgrade tonesift.")
     try:
-        model = _build(document, arrays)
+        model = _build(*migrated(document, arrays))
         _check(model)
         if not model.reader.encoder:
             model.label_batch(["a"])  # Builds every look-up table, so a bad word list shows now.
@@ -91,7 +93,8 @@ def _build(document: dict[str, Any], arrays: dict[str, Array]) -> Model:
     reader = Reader(
         Steps(rules, recipe, stemmer, tuple(document["stop_words"])), tuple(document["lexicon"]), encoder
     )
-    table = Table(**{field.name: arrays[field.name] for field in fields(Table)})
+    head = Head(*(arrays[f"head_{name}"] for name in Head._fields)) if encoder else None
+    table = Table(**{name: arrays[name] for name in (*BLOCKS, *_MIXING)}, head=head)
     tree = Tree(*(arrays[f"tree_{name}"] for name in Tree._fields)) if recipe.classifier == "c45" else None
     classifier = Classifier(recipe, table, arrays["prior"], float(document["sharpness"]), tree)
     tested = {int(column): str(name) for column, name in document["tested"].items()}
@@ -105,7 +108,7 @@ def _check(model: Model) -> None:
     """Compiled loops trust their indices, so every shape must agree before one runs."""
     table, tree, classes = model.classifier.table, model.classifier.tree, len(model.classes)
     weights = [getattr(table, name) for name in BLOCKS]
-    columns = sum(array.shape[1] for array in weights)
+    columns = sum(array.shape[1] for array in weights) + (len(table.head.forms) if table.head else 0)
     inputs = columns + CUES * bool(model.reader.lexicon_lines)
     sound = {
         "weights": all(array.dtype == np.float32 and array.shape[2:] == (2,) for array in weights)
@@ -125,6 +128,7 @@ def _check(model: Model) -> None:
         )
         and isinstance(model.source.label_map or {}, dict),
         "calibration": 0 < model.classifier.sharpness < np.inf,
+        "encoder's weights": not table.head or table.head.is_sound(),
         "tree's names": not tree or set(tree.feature.tolist()) <= {LEAF, *model.tested},
     }
     for part, is_sound in sound.items():

@@ -24,6 +24,7 @@ from tonesift.text.tokens import encode
 
 _DRIFT = 0.2  # how far the share of unknown words may rise above training's
 _FOREIGN, _JUDGED_TEXTS = 0.2, 200  # the share of another language that is worth a warning, in a sample
+_ENCODED_AT_ONCE = 10_000
 _FEWEST_WORDS = 20  # to judge that share by
 
 
@@ -77,6 +78,16 @@ class Model(Labeller):
         cut = self.reader.steps.speller.cut(encode(texts))
         verdicts, proba = self._judge(self.reader.features(texts, cut, self._numberings))
         return Predictions(verdicts.predicted, proba, verdicts.scores, verdicts.known_words, verdicts.words)
+
+    def _in_batches(self, texts: list[str]) -> Predictions:
+        if not (self.reader.encoder and texts):
+            return super()._in_batches(texts)
+        # Encoding is slow and its vectors are large: do each distinct text once, and only so many at a time.
+        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        distinct, rows = list(places), [places[text] for text in texts]
+        starts = range(0, len(distinct), _ENCODED_AT_ONCE)
+        parts = [self.label_batch(distinct[start : start + _ENCODED_AT_ONCE]) for start in starts]
+        return Predictions(*(np.concatenate(part)[rows] for part in zip(*parts, strict=True)))
 
     def explain(self, text: str, label: Any = None) -> Explanation:
         texts = as_texts([text])

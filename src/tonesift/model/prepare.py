@@ -10,6 +10,7 @@ from tonesift.features.extract import Columns, Features, extract
 from tonesift.features.ngrams import term_keys
 from tonesift.kernels import Array
 from tonesift.lang.stemmer import Stemmer
+from tonesift.learn.head import Head
 from tonesift.learn.sample import Problem
 from tonesift.model import choices
 from tonesift.model.examples import Examples
@@ -106,7 +107,8 @@ def prepare(examples: Examples, recipe: Recipe, rows: Array) -> Prepared:
     columns, letter_columns = Columns(), Columns()
     stems = _stems(examples, steps, stems_key, pool=False)
     features = reader.features(examples.texts, examples.cut(steps.speller), (columns, letter_columns), stems)
-    problem = Problem(features, columns.keys, len(letter_columns), examples.truth)
+    heads = examples.remember(("heads", recipe.encoder), dict[bytes, tuple[Head, Array]])
+    problem = Problem(features, columns.keys, len(letter_columns), examples.truth, heads=heads)
     if _counts_pool(recipe) and examples.pool:
         tokens = steps.apply(
             examples.cut(steps.speller, pool=True), _stems(examples, steps, stems_key, pool=True)

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from tonesift.features.extract import Features, Numbering, add_lexicon, extract
-from tonesift.features.sparse import Sparse
 from tonesift.kernels import Array
 from tonesift.model.encoder import Encoder
 from tonesift.text.lexicon import Lexicon, lexicon
@@ -43,5 +42,5 @@ class Reader:
         if self.lexicon_lines:
             add_lexicon(features, self._lexicon, cut)
         if self.encoder:
-            features.embeddings = Sparse.of_dense(self.encoder.embed(texts))
+            features.embeddings = self.encoder.embed(texts)
         return features

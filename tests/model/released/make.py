@@ -18,6 +18,21 @@ RECIPES = {
 }
 AWKWARD = ["", "İYİ DEĞİL!!! :))) <br>&amp; isn’t 👍🏽 www.x.co @a ١٢ جمـــيلٌ", "sooooo goood, not baaad"]
 
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def write(model, texts, path):
+    model.save(path.with_suffix(".tonesift"))
+    found = model.label(texts)
+    expected = {
+        "texts": texts,
+        "predicted": model.names(found.predicted),
+        "known_words": found.known_words.tolist(),
+        "proba": found.proba.round(8).tolist(),
+    }
+    path.with_suffix(".json").write_text(json.dumps(expected, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     folder = Path(__file__).with_name(f"format-{FORMAT}")
@@ -27,14 +42,7 @@ if __name__ == "__main__":
         texts = sample.texts[1::16] + AWKWARD
         for kind, keys in RECIPES.items():
             model = tonesift.train(sample.texts[::4], sample.labels[::4], lang=code, classifier=kind, **keys)
-            model.save(folder / f"{code}-{kind}.tonesift")
-            found = model.label(texts)
-            expected = {
-                "texts": texts,
-                "predicted": model.names(found.predicted),
-                "known_words": found.known_words.tolist(),
-                "proba": found.proba.round(8).tolist(),
-            }
-            (folder / f"{code}-{kind}.json").write_text(
-                json.dumps(expected, ensure_ascii=False) + "\n", encoding="utf-8"
-            )
+            write(model, texts, folder / f"{code}-{kind}")
+        if code == "en":
+            model = tonesift.train(sample.texts[::8], sample.labels[::8], lang=code, encoder=ENCODER)
+            write(model, [*texts, " ".join(sample.texts[2:80:2])], folder / "en-encoder")
