@@ -81,7 +81,7 @@ def test_a_page_runs(page, folder):
 
 def test_the_readme_goes_from_a_workbook_to_a_report_and_a_labelled_workbook(folder):
     run(ROOT / "README.md")
-    labelled = pl.read_excel("labelled.xlsx")
+    labelled = pl.read_excel("labelled.xlsx", engine="openpyxl")
     assert labelled.columns == ["Yorum", "Puan", "predicted", "confidence", "known_words"]
     assert (labelled["predicted"].replace_strict(STARS) == labelled["Puan"]).mean() > 0.9
     assert (folder / "study" / "report.html").is_file()
