@@ -50,7 +50,12 @@ def _conflicts(groups: Array, labels: Sequence[Any], row_numbers: Sequence[int])
 
 
 def audit(
-    texts: Sequence[str], labels: Sequence[Any] | None, lang: str, row_numbers: Sequence[int]
+    texts: Sequence[str],
+    labels: Sequence[Any] | None,
+    lang: str,
+    row_numbers: Sequence[int],
+    *,
+    with_statistics: bool = True,  # They need a second cut of every text.
 ) -> dict[str, Any]:
     rules, encoded = language(lang).rules, encode(texts)
     tokens = speller(rules).cut(encoded)
@@ -60,7 +65,7 @@ def audit(
         "rows": len(texts),
         "lang": rules.code,
         "classes": {str(label): count for label, count in Counter(labels or ()).most_common()},
-        "statistics": statistics(speller(rules, normalize=False).cut(encoded)),
+        "statistics": statistics(speller(rules, normalize=False).cut(encoded)) if with_statistics else None,
         "duplicates": len(texts) - len(np.unique(groups)),
         "conflicts": len(conflicts),
         "conflicting_rows": [rows[:10] for rows in conflicts[:100]],

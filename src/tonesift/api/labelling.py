@@ -84,8 +84,9 @@ class Totals:
         self.rows += len(texts)
         self.unsure += len(texts) - len(sure)
         self.no_known_words += int(np.count_nonzero(found.known_words == 0))
-        self.known_words += int(found.known_words.sum())
-        self.words += int(found.words.sum())
+        known_words, words = found.word_totals
+        self.known_words += known_words
+        self.words += words
         spread = texts[:: len(texts) // _KEPT_TEXTS + 1]
         self.texts += [text[:400] for text in spread[: _KEPT_TEXTS - len(self.texts)]]
 

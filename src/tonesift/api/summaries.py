@@ -64,7 +64,7 @@ class Summary:
             temporary.write_text(page(self.data), encoding="utf-8")
 
 
-def check_output(path: str | os.PathLike[str], source: Path | None) -> None:
+def check_output(path: str | os.PathLike[str], source: str | Path | None) -> None:
     target = Path(path)
     protect([source], [path])
     if target.suffix.lower() not in _EXTENSIONS:

@@ -31,10 +31,10 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from tonesift.api.summaries import check_output, summary
 
-    protect([args.data, args.model], [args.output])
+    protect([args.model], [args.output])
     table = options.open_table(args, args.data)
     if args.output:
-        check_output(args.output, table.path)
+        check_output(args.output, args.data)
     names = (
         "by",
         "date",

@@ -39,7 +39,9 @@ def run(args: Namespace) -> None:
     pool = options.read_pool(args, corpus)
     with console.progress_bars(), progress.task("Training", None):
         model = train(corpus.texts, corpus.labels, lang=corpus.lang, seed=args.seed, pool=pool, recipe=recipe)
-    problems = audit(corpus.texts, corpus.labels, corpus.lang, corpus.row_numbers)["problems"]
+    problems = audit(corpus.texts, corpus.labels, corpus.lang, corpus.row_numbers, with_statistics=False)[
+        "problems"
+    ]
     console.notices(problems)
     model.source = corpus.source
     model.save(args.output)

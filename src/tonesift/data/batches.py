@@ -49,10 +49,6 @@ class Table:
         return "standard input" if self.path is None else str(self.path)
 
     @property
-    def head(self) -> pl.DataFrame:
-        return self.first_batch.head(HEAD_ROWS)
-
-    @property
     def columns(self) -> list[str]:
         return self.first_batch.columns
 

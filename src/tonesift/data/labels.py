@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 import polars as pl
@@ -107,7 +108,7 @@ def _mapped(names: dict[str, Any], resolved: dict[str, Any]) -> tuple[list[Any],
 
 
 def _resolve(label_map: LabelMap | None, names: dict[str, Any], notices: list[str]) -> dict[str, Any]:
-    shown = list(map(str, names.values()))[:20]
+    shown = [str(name) for name in islice(names.values(), 20)]
     if isinstance(label_map, Mapping):
         if names and label_map and names.keys().isdisjoint(map(label_key, label_map)):
             notices.append(f"The map changes nothing: the labels are {', '.join(map(repr, shown))}.")

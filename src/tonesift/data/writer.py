@@ -11,7 +11,7 @@ from typing import BinaryIO
 import polars as pl
 
 from tonesift.data.atomic import protect, replacing
-from tonesift.data.batches import Table
+from tonesift.data.batches import HEAD_ROWS, Table
 from tonesift.data.sinks import DelimitedSink, JsonLinesSink, ParquetSink, Sink
 from tonesift.errors import DataError, nearest
 
@@ -111,7 +111,7 @@ def _has_decimal_commas(table: Table) -> bool:
     if table.delimiter in (None, ","):
         return False
     lead = 0
-    for cells in table.head:
+    for cells in table.first_batch.head(HEAD_ROWS):
         amounts = cells.drop_nulls().str.extract(_AMOUNT)
         if amounts.null_count() * 2 < len(amounts):
             commas, points = (amounts.str.contains(_DECIMAL.format(mark=mark)).sum() for mark in (",", r"\."))

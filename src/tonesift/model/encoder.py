@@ -22,11 +22,17 @@ class Encoder:
     """Known by name, revision and a checksum of its weights, which a saved model holds it to."""
 
     def __init__(
-        self, name: str, revision: str | None = None, checksum: str | None = None, layers: Sequence[int] = ()
+        self,
+        name: str,
+        revision: str | None = None,
+        checksum: str | None = None,
+        layers: Sequence[int] = (),
+        *,
+        remembers: bool = False,  # to encode each distinct text once, however often it is asked
     ) -> None:
         self.name, self.revision, self.checksum = name, revision, checksum
         self.layers = list(map(int, layers))  # the inner ones that are read too
-        self._remembered: dict[str, Array] | None = None
+        self._remembered: dict[str, Array] | None = {} if remembers else None
         self.seconds_per_text = 0.0  # over its first call
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -39,12 +45,6 @@ class Encoder:
             "checksum": self.checksum,
             "layers": self.layers,
         }
-
-    def remembering(self) -> "Encoder":
-        """A copy that encodes each distinct text once, however often it is asked."""
-        copy = Encoder(**self.to_json())
-        copy._remembered = {}
-        return copy
 
     def embed(self, texts: Sequence[str]) -> Array:
         """(texts, dimensions)"""
@@ -77,4 +77,4 @@ def encoder_for(choice: bool | str) -> Encoder | None:
         network = load_network(name, None)
     # The sentence vector is trained to forget wording and style, which the inner layers still hold.
     layers = [network.depth // 3, 2 * network.depth // 3] if network.depth else []
-    return Encoder(name, network.revision, network.checksum, layers).remembering()
+    return Encoder(name, network.revision, network.checksum, layers, remembers=True)

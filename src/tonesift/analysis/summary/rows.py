@@ -176,17 +176,14 @@ class Reviews:
         model = self._labelling.model or builtin(lang)
         sample = texts.gather_every(len(texts) // _SAMPLE_ROWS + 1).to_list()
         model.check(sample)
-        predicted, known_words, words = [], 0, 0
+        predicted, totals = [], np.zeros(2, np.int64)
         with progress.task("Labelling", len(texts)) as advance:
             for start in range(0, len(texts), _BATCH_ROWS):
                 found = model.label(texts.slice(start, _BATCH_ROWS).to_list())
                 predicted.append(found.predicted)
-                known_words, words = (
-                    known_words + int(found.known_words.sum()),
-                    words + int(found.words.sum()),
-                )
+                totals += found.word_totals
                 advance(len(found.predicted))
-        if doubt := model.doubt(sample, known_words, words):
+        if doubt := model.doubt(sample, *totals.tolist()):
             self.notices.append(f"Warning: {doubt}")
         return pl.Series([*map(str, model.classes), OTHER]).gather(np.concatenate(predicted))
 
